@@ -1,0 +1,85 @@
+// The size of a warp: 32 as in CUDA, or the GPU's own if the unit defines HIPIFY_WARP_NATIVE.
+#ifndef HIPIFY_WARP_SIZE_H
+#define HIPIFY_WARP_SIZE_H
+
+#ifdef __cplusplus
+extern "C++" {
+
+// Whatever depends on the mode lives in an inline namespace, so that units of both modes link into one program.
+#ifdef HIPIFY_WARP_NATIVE
+#define HIPIFY_WARP_MODE hipify_native_warps
+#else
+#define HIPIFY_WARP_MODE hipify_32_lane_warps
+#endif
+
+namespace hipify {
+inline namespace HIPIFY_WARP_MODE {
+
+#ifdef __HIP__
+// The lanes in a wavefront of the GPU being compiled for, as a constant. The host pass has no GPU and sees 64.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wdeprecated-pragma"
+#if !defined(__HIP_DEVICE_COMPILE__)
+constexpr int wave_size = 64;
+#elif defined(__AMDGCN_WAVEFRONT_SIZE__)
+constexpr int wave_size = __AMDGCN_WAVEFRONT_SIZE__;
+#elif defined(__GFX8__) || defined(__GFX9__) || defined(__SPIRV__)
+constexpr int wave_size = 64;
+#else
+constexpr int wave_size = 32;
+#endif
+#pragma clang diagnostic pop
+
+#ifdef HIPIFY_WARP_NATIVE
+constexpr int warp_size = wave_size;
+#else
+constexpr int warp_size = 32;
+#endif
+#endif
+
+// A member that the project declares was renamed with its other uses; a library's was not. Only HIP's device
+// properties have gcnArchName, and asking for that needs none of HIP's headers.
+template <class T> constexpr auto warp_size_member(T& x, long) -> decltype((x.warpSize)) { return x.warpSize; }
+template <class T> constexpr auto warp_size_member(T& x, int) -> decltype((x.hipify_warpSize)) {
+    return x.hipify_warpSize;
+}
+#ifndef HIPIFY_WARP_NATIVE
+template <class> struct cuda_warp_size { static constexpr int value = 32; };
+#if __cplusplus < 201703L
+template <class T> constexpr int cuda_warp_size<T>::value;
+#endif
+template <class T, class = decltype(&T::gcnArchName), class = decltype(&T::warpSize)>
+constexpr const int& warp_size_member(T&, int) {
+    return cuda_warp_size<T>::value;
+}
+#endif
+
+}  // namespace HIPIFY_WARP_MODE
+}  // namespace hipify
+
+inline namespace HIPIFY_WARP_MODE {
+#ifdef __HIP__
+constexpr int hipify_warpSize = hipify::warp_size;
+#endif
+
+// Stands for `x.warpSize`.
+template <class T> constexpr auto hipify_warp_size_of(T&& x) -> decltype(hipify::warp_size_member(x, 0)) {
+    return hipify::warp_size_member(x, 0);
+}
+}  // namespace HIPIFY_WARP_MODE
+
+}  // extern "C++"
+#else
+
+#define hipify_warpSize warpSize
+#ifdef HIPIFY_WARP_NATIVE
+#define hipify_warp_size_of(x) ((x).warpSize)
+#else
+struct hipDeviceProp_tR0600;
+#define hipify_warp_size_of(x) \
+    (*_Generic(&(x), struct hipDeviceProp_tR0600 *: &(int){32}, const struct hipDeviceProp_tR0600 *: &(int){32}, \
+               default: &(x).warpSize))
+#endif
+
+#endif
+#endif
