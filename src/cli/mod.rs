@@ -1,0 +1,56 @@
+//! Our commands, and other tools' flags turned into our settings.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, Result};
+
+/// The job was done, and there are findings or faults to act on.
+const FINDINGS: u8 = 1;
+/// The job could not be done.
+const FAILED: u8 = 2;
+
+/// Ports CUDA sources to HIP, and builds them for AMD GPUs.
+#[derive(Parser)]
+#[command(name = "hipify-rs", bin_name = "hipify-rs", version, arg_required_else_help = true)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+pub fn main(args: Vec<OsString>) -> ExitCode {
+    dispatch(args).unwrap_or_else(|error| {
+        note(format_args!("error: {error}"));
+        ExitCode::from(FAILED)
+    })
+}
+
+fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
+    let cli = Cli::parse_from(args);
+    match cli.command {
+        None => Ok(ExitCode::SUCCESS),
+    }
+}
+
+/// Writes to standard output. A closed pipe is no error: the reader has what it wanted.
+fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::io("write to", "standard output".as_ref(), &cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic when that is closed.
+fn note(line: impl std::fmt::Display) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    hipify_rs::main(std::env::args_os().collect())
+}
