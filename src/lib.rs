@@ -10,6 +10,8 @@ mod error;
 mod host;
 mod lex;
 mod paths;
+mod runtime;
+mod toolchain;
 mod version;
 
 #[doc(hidden)]

@@ -1,7 +1,11 @@
 //! The only reader of the environment, the CPUs and the memory.
 #![allow(clippy::disallowed_methods)]
 
+mod probe;
+
 use std::ffi::OsString;
+
+pub use probe::output_within;
 
 /// An environment variable. An empty one counts as unset.
 pub fn var(name: &str) -> Option<OsString> {

@@ -1,0 +1,3 @@
+//! Makes what was built load: the environment, the loader's search, and preloading.
+
+pub mod preload;
