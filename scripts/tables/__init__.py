@@ -1,0 +1,1 @@
+"""Generates the name tables in mappings/. See docs/tables.md."""

@@ -1,0 +1,54 @@
+"""Reads mappings/exceptions/, the hand-kept corrections to what the generator would decide."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from .inputs import MAPPINGS, InputError
+from .rows import cells
+
+FOLDER = MAPPINGS / "exceptions"
+
+
+class Rule(NamedTuple):
+    """A line of names.tsv or headers.tsv. `hip` is empty if HIP has nothing for the name."""
+
+    library: str
+    cuda: str
+    hip: str
+    kind: str
+    note: str
+
+
+@functools.cache
+def rules() -> list[Rule]:
+    found = []
+    for file, kind in (("names.tsv", []), ("headers.tsv", ["header"])):
+        for line in cells(FOLDER / file):
+            if len(line) + len(kind) != len(Rule._fields):
+                raise InputError(f"{FOLDER / file}: the line for {line[:2]} has the wrong number of columns")
+            found.append(Rule(*line[:3], *kind, *line[3:]))
+    return found
+
+
+def of(library: str) -> dict[str, Rule]:
+    return {rule.cuda: rule for rule in rules() if rule.library == library}
+
+
+@functools.cache
+def patterns(file: str) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern), text) for pattern, text in cells(FOLDER / file)]
+
+
+def first_match(file: str, name: str) -> str:
+    return next((text for pattern, text in patterns(file) if pattern.fullmatch(name)), "")
+
+
+def advice(name: str) -> str:
+    """What to do about a name that HIP lacks."""
+    return first_match("advice.tsv", name)
+
+
+def reason_to_skip(name: str) -> str:
+    """Why a name gets no row."""
+    return first_match("skipped.tsv", name)

@@ -1,0 +1,78 @@
+"""What CUDA's and ROCm's headers declare, and which ROCm releases have a name."""
+
+import functools
+import re
+from pathlib import Path
+
+from . import declarations, inputs
+from .declarations import Declarations
+from .libraries import HIP_DEFINES, Library, includes
+
+BASE_RELEASE = "6.4"
+NEWER_RELEASES = ["7.0", "7.1", "7.2", "10.0"]
+# Parsed as plain C++, these make CUDA's headers show their device side.
+AS_NVCC = ["-D__CUDACC__", "-D__CUDA_ARCH__=1000", "-D__NV_GLIBC_PROVIDES_IEC_60559_FUNCS=1"]
+GL_TYPES = "typedef unsigned GLuint, GLenum;\n"
+
+
+def words(text: str) -> set[str]:
+    """The identifiers of C or Cython text, outside comments."""
+    code = re.sub(r"/\*.*?\*/|//[^\n]*|^[ \t]*#[ \t](?![ \t]*define)[^\n]*", "", text, flags=re.S | re.M)
+    return set(re.findall(r"[A-Za-z_]\w*", code))
+
+
+def words_under(folder: Path) -> set[str]:
+    return {word for path in folder.rglob("*") if path.is_file() for word in words(path.read_text("latin-1"))}
+
+
+@functools.cache
+def cuda(library: Library) -> Declarations:
+    """Everything that the library's headers bring in. For the core, that of three major versions of CUDA."""
+    newest = inputs.unpacked("cuda13")
+    core = library.name in ("runtime", "driver", "device")
+    flags = AS_NVCC if library.name in ("device", "curand") else []
+    found: Declarations = {}
+    for label in ("cuda12", "cuda13", "cuda11") if core else ("cuda13",):
+        roots = list(dict.fromkeys([inputs.unpacked(label), newest]))
+        for declaration in declarations.read(GL_TYPES + includes(library.cuda_headers), roots, flags).values():
+            declarations.add(found, declaration)
+    return found
+
+
+def read_hip(headers: str) -> Declarations:
+    flags = ["-x", "hip", "--cuda-host-only", "-nogpulib", f"--rocm-path={inputs.rocm()}", *HIP_DEFINES]
+    roots = [inputs.rocm() / "include", declarations.resource_dir() / "include"]
+    return declarations.read(includes(headers), roots, [*flags, "-DMIOPEN_BETA_API=0"])
+
+
+@functools.cache
+def hip(library: Library) -> Declarations:
+    return read_hip(library.hip_headers) if library.hip_headers else {}
+
+
+@functools.cache
+def bound(release: str, binding: str) -> set[str]:
+    """The names in one module of AMD's Python bindings; none if that release lacks the module."""
+    folder = inputs.unpacked(f"rocm{release}")
+    return {word for path in (folder / f"c{binding}.pxd", folder / f"cy{binding}.pxd") for word in pxd_words(path)}
+
+
+def pxd_words(path: Path) -> set[str]:
+    return words(path.read_text()) if path.is_file() else set()
+
+
+@functools.cache
+def core_headers_of_rocm7() -> set[str]:
+    return words_under(inputs.unpacked("hip7.1"))
+
+
+def releases_with(name: str, library: Library) -> list[str]:
+    """The releases, oldest first, that are known to have a name."""
+    core = library.name in ("runtime", "driver", "rtc", "device")
+    bindings = ["hip", "hiprtc"] if core else [library.binding]
+    return [
+        release
+        for release in (BASE_RELEASE, *NEWER_RELEASES)
+        if any(name in bound(release, binding) for binding in bindings)
+        or (core and release == "7.1" and name in core_headers_of_rocm7())
+    ]
