@@ -1,0 +1,94 @@
+// HIP's own primitives, with the results that the hardware gives.
+#include <hip/hip_bf16.h>
+#include <hip/hip_fp16.h>
+#include <hip/hip_runtime.h>
+
+#include "sim.h"
+
+using u64 = unsigned long long;
+
+template <class Predicate> __device__ u64 lanes_where(Predicate holds) {
+    u64 lanes = 0;
+    for (int lane = 0; lane < warpSize; lane++) lanes |= u64(holds(lane)) << lane;
+    return lanes;
+}
+__device__ __noinline__ u64 active() { return __ballot(1); }
+
+__global__ void divergence() {
+    int lane = __lane_id();
+    u64 all = lanes_where([](int) { return true; });
+    if (lane % 3)
+        CHECK_EQ(active(), lanes_where([](int l) { return l % 3 != 0; }));
+    else
+        CHECK_EQ(active(), lanes_where([](int l) { return l % 3 == 0; }));
+    CHECK_EQ(active(), all);
+    for (int i = 0; i < lane % 5; i++) {
+        CHECK_EQ(active(), lanes_where([&](int l) { return i < l % 5; }));
+        if ((lane + i) % 2) continue;
+        CHECK_EQ(active(), lanes_where([&](int l) { return i < l % 5 && (l + i) % 2 == 0; }));
+    }
+    CHECK_EQ(active(), all);
+    if (lane == 1) return;
+    CHECK_EQ(active(), all & ~2ull);
+    CHECK_EQ(__shfl(7, 1), 0);
+    CHECK_EQ(__shfl(lane, warpSize - 1), warpSize - 1);
+}
+
+struct Large {
+    char letters[40];
+    double number;
+};
+struct Empty {};
+__constant__ int offset;
+__device__ int blocks_seen;
+
+__global__ void blocks(int* total, Large large, Empty, bool flag, short2 pair, __half h) {
+    __shared__ int fixed[120];
+    extern __shared__ int dynamic[];
+    int t = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    CHECK(large.letters[39] == 'z' && large.number == 2.5 && flag && pair.y == 4 && float(h) == 1.5f);
+    CHECK(gridDim.x == 2 && gridDim.y == 3 && unsigned(fixed[t]) == 0xcdcdcdcd);
+    fixed[t] = t, dynamic[t] = offset;
+    CHECK_EQ(__syncthreads_count(t % 2), 60);
+    atomicAdd(total, fixed[119 - t] + dynamic[119 - t]);
+    if (t == 0) atomicOr(&blocks_seen, 1 << (blockIdx.y * 2 + blockIdx.x));
+}
+
+__global__ void lockstep_memory() {
+    __shared__ volatile int sums[64], flag;
+    int t = threadIdx.x;
+    if (t == 0) flag = 0;
+    __syncthreads();
+    if (t == 127) flag = 1;
+    if (t >= 32) return;
+    while (!flag) {}
+    sums[t] = t, sums[t + 32] = 0;
+    for (int step = 1; step < 32; step *= 2) sums[31 - t] += sums[31 - t + step];
+    CHECK_EQ(sums[t], (t + 31) * (32 - t) / 2);
+}
+
+__global__ void arithmetic(float x) {
+    CHECK(fabsf(expf(x) - 7.389056f) < 1e-5f && fabsf(__sinf(x) - 0.9092974f) < 1e-5f && powf(x, 10) == 1024);
+    CHECK(fabs(log(double(x)) - 0.6931471805599453) < 1e-15 && rsqrtf(2 * x) == 0.5f);
+    __half2 h = __float2half2_rn(x);
+    CHECK_EQ(__high2float(__hfma2(h, h, h)), 6);
+    CHECK_EQ(float(__float2bfloat16(x) * __float2bfloat16(1.5f)), 3);
+    CHECK_EQ(__byte_perm(0x33221100, 0x77665544, 0x7531), 0x77553311u);
+}
+
+int main() {
+    divergence<<<2, 128>>>();
+    int total = 0, thousand = 1000, seen = 0;
+    Large large = {{}, 2.5};
+    large.letters[39] = 'z';
+    CHECK(hipMemcpyToSymbol(offset, &thousand, sizeof(int)) == hipSuccess);
+    blocks<<<dim3(2, 3), dim3(4, 5, 6), 480>>>(&total, large, {}, true, {3, 4}, __float2half(1.5f));
+    CHECK(hipMemcpyFromSymbol(&seen, blocks_seen, sizeof(int)) == hipSuccess);
+    CHECK_EQ(total, 6 * (119 * 60 + 120 * 1000));
+    CHECK_EQ(seen, 63);
+    lockstep_memory<<<1, 128>>>();
+    arithmetic<<<1, 1>>>(2);
+    hipDeviceProp_t properties;
+    CHECK(hipGetDeviceProperties(&properties, 0) == hipSuccess);
+    printf("%d", properties.warpSize);
+}
