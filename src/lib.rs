@@ -10,6 +10,7 @@ mod error;
 mod host;
 mod lex;
 mod paths;
+mod ptx;
 mod runtime;
 mod toolchain;
 mod version;
