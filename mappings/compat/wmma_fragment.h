@@ -1,0 +1,120 @@
+// The fragments of nvcuda::wmma, and which element of a matrix each lane holds. The layout is that of PTX's mma
+// instructions: a matrix is cut into tiles of 8 rows, and four neighbouring lanes share each row of a tile.
+#ifndef HIPIFY_WMMA_FRAGMENT_H
+#define HIPIFY_WMMA_FRAGMENT_H
+#include "warp_core.h"
+#if defined(__cplusplus) && defined(__HIP__)
+extern "C++" {
+#ifndef __HIPCC_RTC__
+#include <hip/hip_fp16.h>
+#include <hip/hip_bf16.h>
+#endif
+
+namespace hipify {
+namespace matrix {
+namespace wmma {
+
+struct row_major;
+struct col_major;
+struct matrix_a;
+struct matrix_b;
+struct accumulator;
+enum layout_t { mem_row_major, mem_col_major };
+
+namespace precision {
+struct tf32;
+}
+namespace experimental {
+namespace precision {
+struct u4;
+struct s4;
+struct b1;
+}  // namespace precision
+enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND = 2 };
+enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
+}  // namespace experimental
+
+}  // namespace wmma
+}  // namespace matrix
+
+// How an operand's elements are stored, and what element `i` of a register is worth.
+template <class T> struct wmma_element;
+#define HIPIFY_ELEMENT(T, Storage, Word, Number, width, worth)                      \
+    template <> struct wmma_element<T> {                                            \
+        typedef Storage storage;                                                    \
+        typedef Word word;                                                          \
+        typedef Number number;                                                      \
+        enum { bits = width, per_word = 8 * sizeof(Word) / width };                 \
+        HIPIFY_WARP_FN static Number at(Word all, int i) {                          \
+            Word w = all >> i * width;                                              \
+            return worth;                                                           \
+        }                                                                           \
+    };
+HIPIFY_ELEMENT(__half, __half, unsigned, float, 16, __builtin_bit_cast(_Float16, (unsigned short)w))
+HIPIFY_ELEMENT(__hip_bfloat16, __hip_bfloat16, unsigned, float, 16, __builtin_bit_cast(float, w << 16))
+HIPIFY_ELEMENT(matrix::wmma::precision::tf32, float, unsigned, float, 32, __builtin_bit_cast(float, w & ~0x1fffu))
+HIPIFY_ELEMENT(double, double, unsigned long long, double, 64, __builtin_bit_cast(double, w))
+HIPIFY_ELEMENT(signed char, signed char, unsigned, int, 8, (signed char)w)
+HIPIFY_ELEMENT(unsigned char, unsigned char, unsigned, int, 8, w & 0xff)
+HIPIFY_ELEMENT(matrix::wmma::experimental::precision::s4, int, unsigned, int, 4, int(w << 28) >> 28)
+HIPIFY_ELEMENT(matrix::wmma::experimental::precision::u4, unsigned, unsigned, int, 4, w & 15)
+HIPIFY_ELEMENT(matrix::wmma::experimental::precision::b1, unsigned, unsigned, int, 1, w & 1)
+#undef HIPIFY_ELEMENT
+
+// A warp is 32 lanes here in both modes. Where it is a whole 64-lane wavefront, both halves hold the same fragments.
+HIPIFY_WARP_FN unsigned wmma_row() { return __lane_id() / 4 % 8; }
+HIPIFY_WARP_FN unsigned wmma_quarter() { return __lane_id() % 4; }
+
+// An operand, seen as `Lines` lines of `K` elements: the rows of A, or the columns of B.
+template <class T, int Lines, int K, bool IsA> struct alignas(8) wmma_operand {
+    typedef wmma_element<T> traits;
+    typedef T element_type;
+    typedef typename traits::storage storage_element_type;
+    enum {
+        line_tiles = Lines / 8,
+        k_tiles = K / (4 * traits::per_word),
+        words = line_tiles * k_tiles,
+        distinct = words * sizeof(typename traits::word) / sizeof(storage_element_type),
+        // CUDA gives every half operand 16 elements, and repeats them to fill it.
+        num_elements = __is_same(T, __half) ? 16 : words * traits::per_word,
+        num_storage_elements = __is_same(T, __half) ? 16 : distinct,
+    };
+    static_assert(words > 0, "CUDA has no fragment of this shape and type");
+    HIPIFY_WARP_FN static int word_of(int line_tile, int k_tile) {
+        return IsA ? k_tile * line_tiles + line_tile : line_tile * k_tiles + k_tile;
+    }
+
+    storage_element_type x[num_storage_elements];
+};
+
+namespace matrix {
+namespace wmma {
+
+template <class Use, int M, int N, int K, class T, class Layout = void> class fragment;
+template <int M, int N, int K, class T, class Layout>
+class fragment<matrix_a, M, N, K, T, Layout> : public wmma_operand<T, M, K, true> {};
+template <int M, int N, int K, class T, class Layout>
+class fragment<matrix_b, M, N, K, T, Layout> : public wmma_operand<T, N, K, false> {};
+
+template <int M, int N, int K, class T> class alignas(8) fragment<accumulator, M, N, K, T, void> {
+public:
+    typedef T element_type;
+    typedef T storage_element_type;
+    enum { num_elements = M * N / 32, num_storage_elements = num_elements };
+    // Each lane holds two neighbours in each tile of 8 by 8.
+    HIPIFY_WARP_FN static int row_tile(int i) { return i / 2 % (M / 8); }
+    HIPIFY_WARP_FN static int column_tile(int i) { return i / 2 / (M / 8); }
+    HIPIFY_WARP_FN static size_t offset(int i, unsigned stride, layout_t layout) {
+        size_t row = row_tile(i) * 8 + wmma_row(), column = column_tile(i) * 8 + wmma_quarter() * 2 + i % 2;
+        return layout == mem_row_major ? row * stride + column : column * stride + row;
+    }
+
+    T x[num_elements];
+};
+
+}  // namespace wmma
+}  // namespace matrix
+}  // namespace hipify
+}  // extern "C++"
+#endif
+#endif
