@@ -18,9 +18,6 @@ struct group_state {
     unsigned* arrivals;  // of a tile that spans wavefronts
 };
 
-HIPIFY_WARP_FN unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
-HIPIFY_WARP_FN unsigned rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
-
 // The lane that is number `rank` among `lanes`.
 HIPIFY_WARP_FN unsigned nth_lane(lane_mask lanes, unsigned rank) {
     unsigned lane = 0;

@@ -30,6 +30,9 @@ template <class Mask> HIPIFY_WARP_FN lane_mask to_lane_mask(Mask mask) {
     return unsigned(mask) == ~0u ? all_lanes : unsigned(mask);
 }
 
+HIPIFY_WARP_FN unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
+HIPIFY_WARP_FN unsigned rank_in_block() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+
 HIPIFY_WARP_FN unsigned wave_lane_id() { return __lane_id(); }
 HIPIFY_WARP_FN unsigned lane_id() { return wave_lane_id() & (warp_size - 1); }
 HIPIFY_WARP_FN lane_mask lanemask_eq() { return lane_mask(1) << lane_id(); }
@@ -64,22 +67,29 @@ template <class T> HIPIFY_WARP_FN T read_wave_lane(T value, unsigned lane) {
     return value;
 }
 
+// NVIDIA's hardware reads only as many bits of a shuffle's operand as a lane number has.
+HIPIFY_WARP_FN unsigned lane_bits(unsigned operand, int width) {
+    return operand & ((width > warp_size ? width : warp_size) - 1);
+}
+
 // Shuffles within groups of `width` lanes, a power of two. A lane with no source in range keeps its own value.
 template <class T> HIPIFY_WARP_FN T shuffle(T value, int source, int width = warp_size) {
     return hipify::read_wave_lane(value, (wave_lane_id() & -width) | (source & (width - 1)));
 }
 template <class T> HIPIFY_WARP_FN T shuffle_up(T value, unsigned delta, int width = warp_size) {
     unsigned self = wave_lane_id();
+    delta = lane_bits(delta, width);
     return hipify::read_wave_lane(value, (self & (width - 1)) < delta ? self : self - delta);
 }
 template <class T> HIPIFY_WARP_FN T shuffle_down(T value, unsigned delta, int width = warp_size) {
     unsigned self = wave_lane_id();
+    delta = lane_bits(delta, width);
     return hipify::read_wave_lane(value, (self & (width - 1)) + delta < unsigned(width) ? self + delta : self);
 }
 // As in CUDA, a lane may read from an earlier group of its warp but not from a later one.
 template <class T> HIPIFY_WARP_FN T shuffle_xor(T value, int bits, int width = warp_size) {
     unsigned self = wave_lane_id();
-    unsigned source = self ^ (bits & ((width > warp_size ? width : warp_size) - 1));
+    unsigned source = self ^ lane_bits(bits, width);
     bool in_range = width >= warp_size || unsigned(bits) < unsigned(width) || source <= (self | (width - 1));
     return hipify::read_wave_lane(value, in_range ? source : self);
 }
