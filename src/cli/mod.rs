@@ -1,5 +1,8 @@
 //! Our commands, and other tools' flags turned into our settings.
 
+mod env;
+mod run;
+
 use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
@@ -23,7 +26,12 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Print an environment in which ROCm's libraries load first
+    Env(env::Args),
+    /// Run a command in that environment
+    Run(run::Args),
+}
 
 pub fn main(args: Vec<OsString>) -> ExitCode {
     dispatch(args).unwrap_or_else(|error| {
@@ -35,6 +43,8 @@ pub fn main(args: Vec<OsString>) -> ExitCode {
 fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
     let cli = Cli::parse_from(args);
     match cli.command {
+        Some(Command::Env(args)) => env::run(&args),
+        Some(Command::Run(args)) => run::run(&args),
         None => Ok(ExitCode::SUCCESS),
     }
 }

@@ -30,14 +30,20 @@ pub fn installed_version() -> Option<Version> {
 /// The program that PATH gives for `name`. A name with a folder in it is not searched for. Links are not followed,
 /// because many tools act on the name that they were called by.
 pub fn which(name: impl AsRef<OsStr>) -> Option<PathBuf> {
+    which_in(name, &host::var("PATH").unwrap_or_default())
+}
+
+/// [`which`], with `path` for PATH.
+pub fn which_in(name: impl AsRef<OsStr>, path: &OsStr) -> Option<PathBuf> {
     let name = Path::new(name.as_ref());
     let extensions = cfg!(windows).then(|| host::var("PATHEXT").unwrap_or_else(|| ".COM;.EXE;.BAT;.CMD".into()));
     let extensions = extensions.as_ref().map(|list| list.to_string_lossy());
     let found = if name.components().count() > 1 {
         program(name, extensions.as_deref())
     } else {
-        let path = host::var("PATH")?;
-        std::env::split_paths(&path).find_map(|folder| program(&folder.join(name), extensions.as_deref()))
+        std::env::split_paths(path)
+            .filter(|_| !path.is_empty())
+            .find_map(|folder| program(&folder.join(name), extensions.as_deref()))
     };
     std::path::absolute(found?).ok()
 }

@@ -1,4 +1,6 @@
 //! Drives the real binary in temporary folders.
 #![allow(dead_code)]
 
+mod env;
+mod run;
 mod support;

@@ -1,0 +1,31 @@
+//! `hipify-rs env`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::error::Result;
+use crate::runtime::environment;
+use crate::runtime::search_path::System;
+use crate::runtime::shell::Shell;
+use crate::toolchain;
+
+#[derive(clap::Args)]
+#[command(after_help = "Apply it with:
+  sh    eval \"$(hipify-rs env)\"
+  fish  hipify-rs env --shell fish | source
+  pwsh  hipify-rs env --shell pwsh | Invoke-Expression
+  cmd   hipify-rs env --shell cmd > rocm.cmd && call rocm.cmd")]
+pub struct Args {
+    /// The language to print
+    #[arg(long, value_enum, default_value_t = Shell::usual(System::HOST))]
+    shell: Shell,
+    /// The ROCm to use [default: the one that `doctor` shows]
+    #[arg(long, value_name = "DIR")]
+    rocm_path: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let environment = environment::rocm_first(&toolchain::find(args.rocm_path.as_deref())?)?;
+    super::print(args.shell.script(&environment, System::HOST)?)?;
+    Ok(ExitCode::SUCCESS)
+}

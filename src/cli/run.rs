@@ -1,0 +1,75 @@
+//! `hipify-rs run`
+
+use std::ffi::OsString;
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+
+use crate::error::{Error, Result};
+use crate::runtime::environment::{self, Environment};
+use crate::runtime::shards;
+use crate::{host, toolchain};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Give OpenMP the share of the CPUs that suits one of N test shards on this machine
+    #[arg(long, value_name = "N")]
+    shards: Option<NonZeroUsize>,
+    /// The ROCm to use [default: the one that `doctor` shows]
+    #[arg(long, value_name = "DIR")]
+    rocm_path: Option<PathBuf>,
+    /// The program and its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let environment = child_environment(args)?;
+    let name = &args.command[0];
+    // Left to itself, `Command` finds no batch file on Windows.
+    let path = environment.get("PATH").filter(|_| cfg!(windows));
+    let found = path.and_then(|path| toolchain::which_in(name, path));
+    let mut command = Command::new(found.as_deref().map_or(name.as_os_str(), |found| found.as_os_str()));
+    let cause = hand_over(command.args(&args.command[1..]).envs(&environment));
+    let help = match cause.kind() {
+        io::ErrorKind::NotFound => "check its name and PATH, and the first line if it is a script",
+        _ => "check that it is a program for this machine, and that you may run it",
+    };
+    Err(Error::new(format!("cannot run {}: {cause}", name.display()), help))
+}
+
+fn child_environment(args: &Args) -> Result<Environment> {
+    let search = toolchain::find(args.rocm_path.as_deref())?;
+    // PyTorch's wheels bring their own ROCm, and their tests run in shards too.
+    let mut environment = if search.rocm.is_none() && args.shards.is_some() {
+        super::note("warning: cannot find ROCm, so the library path stays as it is");
+        Environment::new()
+    } else {
+        environment::rocm_first(&search)?
+    };
+    if let Some(count) = args.shards
+        && host::var("OMP_NUM_THREADS").is_none()
+        && !shards::is_launcher(&args.command)
+    {
+        environment.insert("OMP_NUM_THREADS", shards::threads(host::cpus(), count.get()).to_string().into());
+    }
+    Ok(environment)
+}
+
+/// Becomes the command, so that streams, signals and the exit status are its own. Returns only if it cannot start.
+#[cfg(unix)]
+fn hand_over(command: &mut Command) -> io::Error {
+    std::os::unix::process::CommandExt::exec(command)
+}
+
+/// Ends with the command's whole 32-bit status. Returns only if it cannot start.
+#[cfg(windows)]
+fn hand_over(command: &mut Command) -> io::Error {
+    // The console sends Ctrl-C to the command too, which decides what it means.
+    let _ = ctrlc::set_handler(|| ());
+    match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(super::FAILED.into())),
+        Err(cause) => cause,
+    }
+}
