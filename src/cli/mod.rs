@@ -1,5 +1,6 @@
 //! Our commands, and other tools' flags turned into our settings.
 
+mod doctor;
 mod env;
 mod run;
 
@@ -31,6 +32,8 @@ enum Command {
     Env(env::Args),
     /// Run a command in that environment
     Run(run::Args),
+    /// Examine the ROCm toolchain, or say why a library, a program or a wheel would not load
+    Doctor(doctor::Args),
 }
 
 pub fn main(args: Vec<OsString>) -> ExitCode {
@@ -45,6 +48,7 @@ fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
     match cli.command {
         Some(Command::Env(args)) => env::run(&args),
         Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Doctor(args)) => doctor::run(&args),
         None => Ok(ExitCode::SUCCESS),
     }
 }

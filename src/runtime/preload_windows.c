@@ -1,8 +1,18 @@
 /* Written by hipify-rs for --preload. A plugin does not search the folder of the DLL that opens it, but it does find
    what is loaded already. So load these first: from beside this file, or else from where Windows looks. */
 #include <stdio.h>
+#include <string.h>
 #include <wchar.h>
 #include <windows.h>
+
+/* `hipify-rs doctor` reads this section. */
+#if defined(__GNUC__) || defined(__clang__)
+__attribute__((section("SECTION"), used))
+#else
+#pragma section("SECTION", read)
+__declspec(allocate("SECTION"))
+#endif
+static const char hipify_names[] = NAMES "";
 
 static HMODULE hipify_load(const char *name) {
     enum { ROOM = 32768 };
@@ -24,11 +34,11 @@ static HMODULE hipify_load(const char *name) {
 __attribute__((constructor(101)))
 #endif
 static void hipify_preload(void) {
-    static const char *const names[] = {NAMES, NULL};
-    const char *const *name;
-    for (name = names; *name; ++name)
-        if (!hipify_load(*name))
-            fprintf(stderr, "warning: cannot preload %s: Windows error %lu\n", *name, GetLastError());
+    /* Volatile, or an optimizer would copy the names and let the linker drop the section. */
+    const char *volatile name;
+    for (name = hipify_names; *name; name = name + strlen(name) + 1)
+        if (!hipify_load(name))
+            fprintf(stderr, "warning: cannot preload %s: Windows error %lu\n", name, GetLastError());
 }
 
 #if !defined(__GNUC__) && !defined(__clang__)

@@ -73,9 +73,13 @@ impl Rocm {
         COMPILERS.iter().map(|&(name, kind)| Compiler { path: self.join(name), kind }).find(|it| it.path.is_file())
     }
 
+    pub fn tool_folders(&self) -> [PathBuf; 3] {
+        ["bin", "lib/llvm/bin", "llvm/bin"].map(|folder| self.join(folder))
+    }
+
     /// One of ROCm's programs, such as `llvm-ar`.
     pub fn tool(&self, name: &str) -> Option<PathBuf> {
-        let folders = ["bin", "lib/llvm/bin", "llvm/bin"].map(|folder| self.join(folder));
+        let folders = self.tool_folders();
         folders.iter().flat_map(|at| [at.join(format!("{name}.exe")), at.join(name)]).find(|path| path.is_file())
     }
 

@@ -1,0 +1,76 @@
+//! The Python in use, and its PyTorch. PyTorch is read and never imported: that takes seconds, and may be what fails.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde::Deserialize;
+
+use crate::{host, toolchain};
+
+/// The working folder is dropped first, so that nothing in it is imported or taken for torch.
+const PROBE: &str = "import sys; sys.path[:] = filter(None, sys.path); import importlib.util, json, sysconfig; \
+    torch = importlib.util.find_spec('torch'); print(json.dumps(dict(version=sys.version.split()[0], \
+    home=sys.base_prefix, site=sysconfig.get_path('platlib'), search=sys.path, torch=torch and torch.origin)))";
+
+#[derive(Deserialize)]
+pub struct Python {
+    #[serde(skip)]
+    pub program: PathBuf,
+    pub version: String,
+    /// On Windows, the folder of the real `python.exe` behind a virtual environment's.
+    pub home: PathBuf,
+    pub site: PathBuf,
+    pub search: Vec<String>,
+    torch: Option<PathBuf>,
+}
+
+pub struct Torch {
+    pub folder: PathBuf,
+    pub version: Option<String>,
+    pub hip: Option<String>,
+    pub cuda: Option<String>,
+}
+
+impl Python {
+    /// The active virtual environment's, then PATH's.
+    pub fn candidates() -> Vec<PathBuf> {
+        let program = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
+        let active = host::var("VIRTUAL_ENV").map(|prefix| Path::new(&prefix).join(program));
+        // Windows's `python3` is often only a link to its store.
+        let names = if cfg!(windows) { ["python", "python3"] } else { ["python3", "python"] };
+        active.into_iter().chain(names.map(PathBuf::from)).collect()
+    }
+
+    pub fn find() -> Option<Self> {
+        Self::candidates().iter().filter_map(toolchain::which).find_map(|program| {
+            let output = super::output_of(Command::new(&program), &["-c", PROBE]).ok()?;
+            Some(Self { program, ..serde_json::from_str(output.lines().last()?).ok()? })
+        })
+    }
+
+    pub fn torch(&self) -> Option<Torch> {
+        let folder = self.torch.as_ref()?.parent()?.to_owned();
+        let text = std::fs::read_to_string(folder.join("version.py")).unwrap_or_default();
+        let value = |name| assigned(&text, name);
+        Some(Torch { version: value("__version__"), hip: value("hip"), cuda: value("cuda"), folder })
+    }
+}
+
+impl Torch {
+    /// What `import torch` loads, in order.
+    pub fn libraries(&self) -> Vec<PathBuf> {
+        let lib = self.folder.join("lib");
+        let mut all = toolchain::entries(&lib, |name| name.ends_with(".dll"));
+        all.extend(["libtorch_global_deps.so", "libtorch_python.so"].map(|name| lib.join(name)));
+        all
+    }
+}
+
+/// The string in `NAME = '...'` or `NAME: TYPE = '...'`.
+fn assigned(text: &str, name: &str) -> Option<String> {
+    text.lines().find_map(|line| {
+        let (left, right) = line.split_once('=')?;
+        let quoted = right.split(['\'', '"']).nth(1);
+        quoted.filter(|_| left.split(':').next().map(str::trim) == Some(name)).map(str::to_owned)
+    })
+}
