@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections import defaultdict
 
-from . import api, exceptions, inputs, pytorch, sdk, templates
+from . import api, exceptions, inputs, pytorch, removals, sdk, templates
 from .libraries import LIBRARIES, TEMPLATE_HEADERS
 from .rows import Row, missing, render
 
@@ -16,7 +16,7 @@ def header_rows(library: str) -> list[Row]:
             continue
         if rule.hip:
             proof = "compiled" if (inputs.rocm() / "include" / rule.hip).is_file() else "unchecked"
-            since = "7.0" if proof == "unchecked" and (inputs.unpacked("hip7.1") / rule.hip).is_file() else ""
+            since = "7.0" if proof == "unchecked" and rule.hip.startswith("hip/") else ""
             rows.append(Row(rule.cuda, rule.hip, "header", since=since, proof=proof, note=rule.note))
         else:
             rows.append(missing(rule.cuda, "header", rule.note))
@@ -35,12 +35,13 @@ def equal_enumerators() -> list[tuple[str, str]]:
 
 def generate() -> dict[str, str]:
     """The text of every generated file, by its path under mappings/."""
-    tables = {library.name: api.table(library) for library in LIBRARIES}
+    tables = api.tables()
     tables |= {name: templates.table(name) for name in TEMPLATE_HEADERS}
     tables["device"] += templates.libcudacxx_headers()
     for name, rows in tables.items():
         rows += header_rows(name)
     tables |= pytorch.tables()
+    tables["hip"] = removals.table()
     files = {f"names/{name}.tsv": render(Row._fields, rows) for name, rows in tables.items()}
     files["equal.tsv"] = render(("hip", "canonical"), equal_enumerators())
     return files

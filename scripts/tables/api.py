@@ -4,9 +4,9 @@ import functools
 import re
 from collections.abc import Iterator
 
-from . import exceptions, inputs, peers, sdk
+from . import exceptions, inputs, peers, sdk, signatures
 from .declarations import Declaration
-from .libraries import RULE_NAMES, Library, owner
+from .libraries import LIBRARIES, RULE_NAMES, Library, owner
 from .rows import Row, missing
 
 
@@ -20,6 +20,11 @@ def suggestions() -> list[peers.Pairs]:
         peers.interop(inputs.unpacked("interop")),
         peers.torch_api(inputs.unpacked("torch-v2")),
     ]
+
+
+@functools.cache
+def legacy_names() -> set[str]:
+    return peers.perl_unsupported(inputs.rocm() / "bin/hipify-perl")
 
 
 def candidates(name: str, library: Library) -> Iterator[str]:
@@ -42,7 +47,9 @@ def candidates(name: str, library: Library) -> Iterator[str]:
 
 
 def guess_kind(name: str) -> str:
-    return "constant" if name.isupper() else "type" if name.endswith("_t") else "function"
+    if name.isupper() or re.match("(cuda|hip)Error", name):
+        return "constant"
+    return "type" if re.search("_(t|st|enum)$|^CU[a-z]|^CU(D3D|GL)", name) else "function"
 
 
 def place(name: str, target: str, kind: str, library: Library) -> Row | None:
@@ -51,7 +58,7 @@ def place(name: str, target: str, kind: str, library: Library) -> Row | None:
     if declared := sdk.hip(library).get(target):
         gone = releases == [sdk.BASE_RELEASE]
         status = "deprecated" if declared.deprecated and target != name else "supported"
-        note = f"ROCm deprecates {target}" if status == "deprecated" else ""
+        note = f"ROCm deprecates {target}. {exceptions.advice(name)}" if status == "deprecated" else ""
         return Row(name, target, kind or declared.kind, status, "", "7.0" if gone else "", "compiled", note)
     if not releases:
         return None
@@ -67,41 +74,82 @@ def is_public(declared: Declaration) -> bool:
     )
 
 
-def rows_for(name: str, library: Library) -> list[Row]:
-    declared = sdk.cuda(library).get(name)
-    kind = declared.kind if declared else ""
-    found = [row for target in dict.fromkeys(candidates(name, library)) if (row := place(name, target, kind, library))]
-    if not found:
-        return [missing(name, kind, exceptions.advice(name))] if declared and is_public(declared) else []
-    row = min(found, key=lambda row: row.proof != "compiled")
-    if row.hip == name and library.name == "device" and (not name.startswith("__") or row.kind == "macro"):
-        return []
-    # On ROCm 6, only the _v2 form of these takes the types that cuBLAS takes, whatever HIPBLAS_V2 says.
+def by_release(row: Row, library: Library) -> list[Row]:
+    """On ROCm 6, only the _v2 form of many hipBLAS functions takes cuBLAS's types, whatever HIPBLAS_V2 says."""
     old = re.sub(r"(_64)?$", r"_v2\1", row.hip, count=1)
     if library.name == "cublas" and old in sdk.hip(library):
         return [row._replace(hip=old, removed="7.0"), row._replace(since="7.0")]
-    if row.removed and (later := next((other for other in found if not other.removed), None)):
-        return [row, later._replace(since=later.since or row.removed)]
     return [row]
 
 
-def excepted(rule: exceptions.Rule, library: Library) -> Row:
+def rows_for(name: str, library: Library) -> list[Row]:
+    declared = sdk.cuda(library).get(name)
+    kind = declared.kind if declared else ""
+    if reason := exceptions.reason_to_refuse(name):
+        return [missing(name, kind or guess_kind(name), reason)]
+    found = [row for target in dict.fromkeys(candidates(name, library)) if (row := place(name, target, kind, library))]
+    if not found:
+        known = is_public(declared) if declared else name in legacy_names()
+        return [missing(name, kind or guess_kind(name), exceptions.advice(name))] if known else []
+    row = min(found, key=lambda row: row.proof != "compiled")
+    if row.hip == name and library.name == "device" and (not name.startswith("__") or row.kind == "macro"):
+        return []
+    if row.removed and (later := next((other for other in found if not other.removed), None)):
+        return [row, later._replace(since=later.since or row.removed)]
+    return by_release(row, library)
+
+
+def excepted(rule: exceptions.Rule, library: Library) -> list[Row]:
     if not rule.hip:
-        return missing(rule.cuda, rule.kind, rule.note)
+        return [missing(rule.cuda, rule.kind, rule.note or exceptions.advice(rule.cuda))]
     if rule.kind == "member" or not rule.hip.isidentifier():
-        return Row(rule.cuda, rule.hip, rule.kind, proof="unchecked", note=rule.note)
+        return [Row(rule.cuda, rule.hip, rule.kind, proof="unchecked", note=rule.note)]
     row = place(rule.cuda, rule.hip, rule.kind, library)
     row = row or Row(rule.cuda, rule.hip, rule.kind, proof="unchecked")
-    return row._replace(note=rule.note or row.note)
+    return by_release(row._replace(note=rule.note or row.note), library)
 
 
-def table(library: Library) -> list[Row]:
+def paired(library: Library) -> list[Row]:
     rules = {name: rule for name, rule in exceptions.of(library.name).items() if rule.kind != "header"}
     taken = {rule.cuda for rule in exceptions.rules() if not rule.library.startswith("torch")}
-    names = {*sdk.cuda(library), *(name for pairs in suggestions() for name in pairs)}
-    rows = [excepted(rule, library) for rule in rules.values()]
+    names = {*sdk.cuda(library), *legacy_names(), *(name for pairs in suggestions() for name in pairs)}
+    rows = [row for rule in rules.values() for row in excepted(rule, library)]
     for name in sorted(names - taken):
         wanted = name.isidentifier() and not RULE_NAMES.fullmatch(name) and not exceptions.reason_to_skip(name)
         if wanted and owner(name) is library:
             rows += rows_for(name, library)
     return rows
+
+
+def mismatch(row: Row, library: Library, comparison: signatures.Comparison) -> str:
+    """How a function's HIP form differs from its CUDA form, if a call of the one would not do for the other."""
+    cuda, hip = sdk.cuda(library).get(row.cuda), sdk.hip(library).get(row.hip)
+    if row.cuda in exceptions.adapted() or exceptions.reason_to_accept(row.cuda):
+        return ""
+    if cuda and not hip and "CUdeviceptr" in str(cuda.signatures):
+        return f"{row.hip}, of ROCm {row.since}, takes other parameters: a void* for each CUdeviceptr"
+    # MIOpen is not modelled on cuDNN, so a function that cannot be compared cannot be trusted.
+    if hip and hip.signatures and (comparison.uncovered(cuda, hip) if cuda else library.name == "cudnn"):
+        return f"{row.hip} takes other parameters: ({signatures.spelt(hip.signatures[0])})"
+    return ""
+
+
+def superseded(row: Row) -> bool:
+    """Whether ROCm 6.4 has the target with a meaning other than the one that the row relies on."""
+    return bool(row.since) and row.proof == "compiled"
+
+
+def tables() -> dict[str, list[Row]]:
+    found = {library.name: paired(library) for library in LIBRARIES}
+    types = {row.cuda: row.hip for rows in found.values() for row in rows if row.kind == "type" and row.hip}
+    # api_deviceptr.h keeps it an integer.
+    types |= dict.fromkeys(("CUdeviceptr", "CUdeviceptr_v2"), "unsigned long long")
+    # The device functions are overloaded for many types, and the compatibility headers fill their gaps.
+    for library in (library for library in LIBRARIES if library.name != "device"):
+        comparison = signatures.Comparison(sdk.cuda(library), sdk.hip(library), types)
+        functions = (row for row in found[library.name] if row.kind == "function" and row.hip and not superseded(row))
+        notes = {row.cuda: note for row in functions if (note := mismatch(row, library, comparison))}
+        found[library.name] = [
+            missing(row.cuda, row.kind, notes[row.cuda]) if row.cuda in notes else row for row in found[library.name]
+        ]
+    return found

@@ -160,7 +160,7 @@ def describe(cursor: Any, kind: str, name: str, file: str) -> Declaration:
     result.deprecated = cursor.availability.name == "DEPRECATED"
     if result.kind == "function" and "::" not in name:
         parameters = tuple(
-            Parameter(child.type.spelling, child.spelling, any(t.spelling == "=" for t in child.get_tokens()))
+            Parameter(child.type.spelling, child.spelling, has_default(child))
             for child in cursor.get_children()
             if child.kind.name == "PARM_DECL"
         )
@@ -172,6 +172,12 @@ def describe(cursor: Any, kind: str, name: str, file: str) -> Declaration:
         result.body = canonical.spelling if kind in ("TYPEDEF_DECL", "TYPE_ALIAS_DECL") else ""
         result.fields = tuple(fields(canonical))
     return result
+
+
+def has_default(parameter: Any) -> bool:
+    """HIP writes its defaults with a macro, so the tokens do not show them. An array's size is an expression too."""
+    children = list(parameter.get_children())
+    return bool(children) and children[-1].kind.is_expression() and not parameter.type.spelling.endswith("]")
 
 
 def fields(record: Any) -> Iterator[Parameter]:

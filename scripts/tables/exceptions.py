@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from .inputs import MAPPINGS, InputError
-from .rows import cells
+from .rows import cells, read_ports
 
 FOLDER = MAPPINGS / "exceptions"
 
@@ -31,6 +31,12 @@ def rules() -> list[Rule]:
     return found
 
 
+@functools.cache
+def adapted() -> set[str]:
+    """The names that a compatibility header supplies."""
+    return {port.cuda for path in (MAPPINGS / "ports").glob("api_*.tsv") for port in read_ports(path)}
+
+
 def of(library: str) -> dict[str, Rule]:
     return {rule.cuda: rule for rule in rules() if rule.library == library}
 
@@ -47,6 +53,16 @@ def first_match(file: str, name: str) -> str:
 def advice(name: str) -> str:
     """What to do about a name that HIP lacks."""
     return first_match("advice.tsv", name)
+
+
+def reason_to_refuse(name: str) -> str:
+    """Why the pair that other translators have for a name is wrong."""
+    return first_match("wrong.tsv", name)
+
+
+def reason_to_accept(name: str) -> str:
+    """Why it does no harm that a function has other parameters in HIP."""
+    return first_match("harmless.tsv", name)
 
 
 def reason_to_skip(name: str) -> str:

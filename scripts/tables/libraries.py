@@ -132,7 +132,7 @@ LIBRARIES = [
     ),
     Library(
         "driver",
-        r"cu[A-Z]|CU[a-z]{3}|CUGL|CU_|CUDA_|PFN_cu[A-Z]",
+        r"cu[A-Z]|CU[a-z]{3}|CUGL|CUGPU|CUD3D|CU_|CUDA_|PFN_cu[A-Z]",
         "cuda.h cudaProfiler.h cudaGL.h cudaTypedefs.h",
         HIP_CORE,
         "cu>hipDrv cu>hip CU_>HIP_ CUDA_>HIP_",

@@ -18,6 +18,12 @@ def perl(script: Path, *routines: str) -> Pairs:
     return pairs
 
 
+def perl_unsupported(script: Path) -> set[str]:
+    """The CUDA names that hipify-perl knows HIP to lack. Many are from versions of CUDA whose headers are not read."""
+    body = script.read_text().partition("@HipOnlyUnsupportedFunctions = (")[2].partition(");")[0]
+    return set(re.findall(r'"(\w+)"', body))
+
+
 def torch(package: Path) -> dict[str, Pairs]:
     """Each table of torch's hipify, of either generation. The file is parsed, not run."""
     tables: dict[str, Pairs] = {}

@@ -4,7 +4,7 @@ import functools
 import re
 from pathlib import Path
 
-from . import declarations, inputs
+from . import declarations, inputs, peers
 from .declarations import Declarations
 from .libraries import HIP_DEFINES, Library, includes
 
@@ -66,6 +66,12 @@ def core_headers_of_rocm7() -> set[str]:
     return words_under(inputs.unpacked("hip7.1"))
 
 
+@functools.cache
+def new_in_rocm7() -> set[str]:
+    """hipify-perl 7.0 calls experimental what its own release added."""
+    return set(peers.perl(inputs.rocm() / "bin/hipify-perl", "experimental").values())
+
+
 def releases_with(name: str, library: Library) -> list[str]:
     """The releases, oldest first, that are known to have a name."""
     core = library.name in ("runtime", "driver", "rtc", "device")
@@ -75,4 +81,5 @@ def releases_with(name: str, library: Library) -> list[str]:
         for release in (BASE_RELEASE, *NEWER_RELEASES)
         if any(name in bound(release, binding) for binding in bindings)
         or (core and release == "7.1" and name in core_headers_of_rocm7())
+        or (library.name == "device" and release == "7.0" and name in new_in_rocm7())
     ]

@@ -1,0 +1,87 @@
+// The forms of runtime functions that CUDA has and HIP lacks.
+#ifndef HIPIFY_API_RUNTIME_H
+#define HIPIFY_API_RUNTIME_H
+#include "api_core.h"
+
+// HIP's callbacks use the platform's own convention.
+#define HIPIFY_CALLING_CONVENTION
+
+#ifdef HIPIFY_API
+HIPIFY_API_BEGIN
+typedef enum hipify_carveout {
+    hipify_carveout_default = -1,
+    hipify_carveout_max_l1 = 0,
+    hipify_carveout_max_shared = 100
+} hipify_carveout;
+
+#ifdef __cplusplus
+// CUDA takes a kernel as it is, and HIP only as a const void*.
+template <class... Parameters>
+inline hipError_t hipFuncSetAttribute(void (*kernel)(Parameters...), hipFuncAttribute attribute, int value) {
+    return hipFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
+}
+template <class... Parameters>
+inline hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, void (*kernel)(Parameters...)) {
+    return hipFuncGetAttributes(attributes, reinterpret_cast<const void*>(kernel));
+}
+template <class... Parameters>
+inline hipError_t hipFuncSetCacheConfig(void (*kernel)(Parameters...), hipFuncCache_t config) {
+    return hipFuncSetCacheConfig(reinterpret_cast<const void*>(kernel), config);
+}
+template <class... Parameters>
+inline hipError_t hipFuncSetSharedMemConfig(void (*kernel)(Parameters...), hipSharedMemConfig config) {
+    return hipFuncSetSharedMemConfig(reinterpret_cast<const void*>(kernel), config);
+}
+template <class... Parameters>
+inline hipError_t hipLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+                                  size_t shared = 0, hipStream_t stream = nullptr) {
+    return hipLaunchKernel(reinterpret_cast<const void*>(kernel), grid, block, arguments, shared, stream);
+}
+template <class Kernel>
+inline hipError_t hipLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 block, void** arguments,
+                                             size_t shared = 0) {
+    return hipLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, (unsigned)shared, nullptr);
+}
+
+template <class T>
+inline hipError_t hipHostGetDevicePointer(T** device, void* host, unsigned flags) {
+    return hipHostGetDevicePointer((void**)device, host, flags);
+}
+inline hipError_t hipEventCreate(hipEvent_t* event, unsigned flags) { return hipEventCreateWithFlags(event, flags); }
+
+// HIP has no default for the last parameter.
+inline hipError_t hipMalloc3DArray(hipArray_t* array, const hipChannelFormatDesc* format, hipExtent extent) {
+    return hipMalloc3DArray(array, format, extent, 0);
+}
+inline hipError_t hipMemcpy2DArrayToArray(hipArray_t to, size_t to_x, size_t to_y, hipArray_const_t from, size_t from_x,
+                                          size_t from_y, size_t width, size_t height) {
+    return hipMemcpy2DArrayToArray(to, to_x, to_y, from, from_x, from_y, width, height, hipMemcpyDeviceToDevice);
+}
+inline hipError_t hipSignalExternalSemaphoresAsync(const hipExternalSemaphore_t* semaphores,
+                                                   const hipExternalSemaphoreSignalParams* parameters, unsigned count) {
+    return hipSignalExternalSemaphoresAsync(semaphores, parameters, count, nullptr);
+}
+inline hipError_t hipWaitExternalSemaphoresAsync(const hipExternalSemaphore_t* semaphores,
+                                                 const hipExternalSemaphoreWaitParams* parameters, unsigned count) {
+    return hipWaitExternalSemaphoresAsync(semaphores, parameters, count, nullptr);
+}
+
+// CUDA 13 names a place by a struct, where HIP takes the number of a device.
+namespace hipify {
+inline int device_of(hipMemLocation place) { return place.type == hipMemLocationTypeDevice ? place.id : hipCpuDeviceId; }
+}
+inline hipError_t hipMemAdvise(const void* memory, size_t bytes, hipMemoryAdvise advice, hipMemLocation place) {
+    return hipMemAdvise(memory, bytes, advice, hipify::device_of(place));
+}
+inline hipError_t hipMemPrefetchAsync(const void* memory, size_t bytes, hipMemLocation place, unsigned,
+                                      hipStream_t stream = nullptr) {
+    return hipMemPrefetchAsync(memory, bytes, hipify::device_of(place), stream);
+}
+#else
+// In C, cudaMallocHost has no flags and hipHostMalloc must have them.
+#define HIPIFY_HOST_MALLOC(memory, bytes, flags, ...) (hipHostMalloc)(memory, bytes, flags)
+#define hipHostMalloc(...) HIPIFY_HOST_MALLOC(__VA_ARGS__, hipHostMallocDefault, ~)
+#endif
+HIPIFY_API_END
+#endif
+#endif
