@@ -1,0 +1,116 @@
+// The atomic functions and overloads that HIP lacks.
+#ifndef HIPIFY_ATOMICS_H
+#define HIPIFY_ATOMICS_H
+#include "builtin.h"
+#if defined(__cplusplus) && defined(__HIP__)
+extern "C++" {
+
+struct __half;
+struct __half2;
+struct __hip_bfloat16;
+struct __hip_bfloat162;
+
+namespace hipify {
+namespace builtin {
+
+template <int scope, class Bits> HIPIFY_DEVICE_FN bool swap_if_equal(Bits* address, Bits& expected, Bits desired) {
+    return __hip_atomic_compare_exchange_strong(address, &expected, desired, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope);
+}
+
+// How to add atomically to the types for which HIP cannot. CUDA too makes each element of a vector atomic by itself.
+template <class T> struct atomic_adder {};
+#define HIPIFY_ADD_BY_SWAPPING(Type, Bits, sum)                                                            \
+    template <> struct atomic_adder<Type> {                                                                \
+        typedef Type type;                                                                                 \
+        template <int scope, class T> static HIPIFY_DEVICE_FN T add(T* address, const T& value) {          \
+            Bits* bits = reinterpret_cast<Bits*>(address);                                                 \
+            Bits old = __hip_atomic_load(bits, __ATOMIC_RELAXED, scope);                                   \
+            while (!swap_if_equal<scope>(bits, old, bits_as<Bits>(sum(bits_as<T>(old), value)))) {}        \
+            return bits_as<T>(old);                                                                        \
+        }                                                                                                  \
+    };
+HIPIFY_ADD_BY_SWAPPING(__half, unsigned short, __hadd)
+HIPIFY_ADD_BY_SWAPPING(__half2, unsigned, __hadd2)
+HIPIFY_ADD_BY_SWAPPING(__hip_bfloat16, unsigned short, __hadd)
+HIPIFY_ADD_BY_SWAPPING(__hip_bfloat162, unsigned, __hadd2)
+#undef HIPIFY_ADD_BY_SWAPPING
+
+template <class Vector> struct vector_adder {
+    typedef Vector type;
+    template <int scope> static HIPIFY_DEVICE_FN Vector add(Vector* address, Vector value) {
+        float *to = reinterpret_cast<float*>(address), *each = reinterpret_cast<float*>(&value);
+        for (unsigned i = 0; i < sizeof value / sizeof(float); i++)
+            each[i] = scope == __HIP_MEMORY_SCOPE_SYSTEM ? ::atomicAdd_system(to + i, each[i]) : ::atomicAdd(to + i, each[i]);
+        return value;
+    }
+};
+template <> struct atomic_adder<float2> : vector_adder<float2> {};
+template <> struct atomic_adder<float4> : vector_adder<float4> {};
+
+template <class T, class Wanted> using only_for = typename only_if<__is_same(T, Wanted), T>::type;
+
+}  // namespace builtin
+}  // namespace hipify
+
+// HIP and torch have overloads of these, so they keep their names. With the empty pack they lose even to a project's
+// own template.
+#define HIPIFY_ADD(name, scope)                                                                            \
+    template <class T, class V = T, class... None>                                                         \
+    HIPIFY_DEVICE_FN typename hipify::builtin::atomic_adder<T>::type name(T* address, V value, None...) {  \
+        return hipify::builtin::atomic_adder<T>::template add<scope>(address, static_cast<T>(value));      \
+    }
+#define HIPIFY_SIGNED(name)                                                                                \
+    template <class T, class V, class... None>                                                             \
+    HIPIFY_DEVICE_FN hipify::builtin::only_for<T, long long> name(T* address, V value, None...) {          \
+        return T(name(reinterpret_cast<unsigned long long*>(address), (unsigned long long)T(value)));      \
+    }
+#define HIPIFY_SWAP(name, scope)                                                                           \
+    template <class T, class E, class D, class... None>                                                    \
+    HIPIFY_DEVICE_FN hipify::builtin::only_for<T, unsigned short> name(T* address, E expected, D desired, None...) { \
+        T old = T(expected);                                                                               \
+        hipify::builtin::swap_if_equal<scope>(address, old, T(desired));                                   \
+        return old;                                                                                        \
+    }
+HIPIFY_ADD(atomicAdd, __HIP_MEMORY_SCOPE_AGENT)
+HIPIFY_ADD(atomicAdd_system, __HIP_MEMORY_SCOPE_SYSTEM)
+HIPIFY_SWAP(atomicCAS, __HIP_MEMORY_SCOPE_AGENT)
+HIPIFY_SWAP(atomicCAS_system, __HIP_MEMORY_SCOPE_SYSTEM)
+HIPIFY_SIGNED(atomicAnd)
+HIPIFY_SIGNED(atomicOr)
+HIPIFY_SIGNED(atomicXor)
+HIPIFY_SIGNED(atomicAnd_system)
+HIPIFY_SIGNED(atomicOr_system)
+HIPIFY_SIGNED(atomicXor_system)
+
+// What is atomic across the GPU is atomic within a block.
+#define HIPIFY_IN_BLOCK(name)                                                                              \
+    template <class T, class... V>                                                                         \
+    HIPIFY_DEVICE_FN auto hipify_##name##_block(T* address, V... values) -> decltype(name(address, values...)) { \
+        return name(address, values...);                                                                   \
+    }
+HIPIFY_IN_BLOCK(atomicAdd)
+HIPIFY_IN_BLOCK(atomicSub)
+HIPIFY_IN_BLOCK(atomicExch)
+HIPIFY_IN_BLOCK(atomicMin)
+HIPIFY_IN_BLOCK(atomicMax)
+HIPIFY_IN_BLOCK(atomicInc)
+HIPIFY_IN_BLOCK(atomicDec)
+HIPIFY_IN_BLOCK(atomicCAS)
+HIPIFY_IN_BLOCK(atomicAnd)
+HIPIFY_IN_BLOCK(atomicOr)
+HIPIFY_IN_BLOCK(atomicXor)
+
+HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_atomicInc_system(unsigned* address, unsigned limit) {
+    return __builtin_amdgcn_atomic_inc32(address, limit, __ATOMIC_RELAXED, "");
+}
+HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_atomicDec_system(unsigned* address, unsigned limit) {
+    return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, "");
+}
+
+#undef HIPIFY_ADD
+#undef HIPIFY_SIGNED
+#undef HIPIFY_SWAP
+#undef HIPIFY_IN_BLOCK
+}  // extern "C++"
+#endif
+#endif
