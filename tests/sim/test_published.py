@@ -1,0 +1,41 @@
+"""Kernels of published packages, translated and run beside plain references."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import simulator
+
+DRIVERS = Path(__file__).parent / "published"
+DEEPSPEED = ["-DROCM_WAVEFRONT_SIZE={lanes}", "-DROCM_VERSION_MAJOR=6", "-DROCM_VERSION_MINOR=4", "-I{out}/includes"]
+# The driver, its package, the package's source folder, what to take from that, and the flags of its own ROCm build.
+KERNELS = [
+    ("rmsnorm", "candle-kernels", "src", ["reduce.cu", "cuda_utils.cuh", "compatibility.cuh"], []),
+    ("moe_gemm", "candle-kernels", "src", ["moe/moe_wmma.cu", "moe/moe_utils.cuh"], []),
+    ("gemv", "mistralrs-quant", "kernels", ["gemv/gemv.cu"], []),
+    ("transducer", "warp-rnnt", ".", ["core.cu", "core.h"], []),
+    ("quantize", "deepspeed", "csrc", ["quantization/quantize.cu", "includes/*"], DEEPSPEED),
+]
+
+
+@pytest.fixture(scope="module")
+def packages():
+    folders = simulator.tool(sys.executable, simulator.REPOSITORY / "corpus" / "score.py", "fetch").splitlines()
+    return [Path(folder) for folder in folders]
+
+
+@pytest.mark.parametrize(("driver", "package", "root", "patterns", "flags"), KERNELS, ids=[k[0] for k in KERNELS])
+def test_kernel_matches_its_reference(packages, tmp_path, driver, package, root, patterns, flags):
+    source, out = tmp_path / "in", tmp_path / "out"
+    origin = next(folder for folder in packages if folder.name.startswith(package)) / root
+    for path in (path for pattern in patterns for path in origin.glob(pattern)):
+        copy = source / path.relative_to(origin)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, copy)
+    shutil.copy(DRIVERS / f"{driver}.cu", source / "driver.cu")
+    includes = [f"-I{folder}" for folder in source.iterdir() if folder.is_dir()]
+    twin = simulator.translate(source / "driver.cu", out, includes)
+    for lanes in (32, 64):
+        own = [flag.format(lanes=lanes, out=out) for flag in flags]
+        simulator.execute(simulator.build(twin, tmp_path, lanes=[lanes], flags=[*own, "-I", DRIVERS])[lanes])
