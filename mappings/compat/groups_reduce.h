@@ -39,7 +39,7 @@ template <unsigned Size, bool = (Size > wave_size)> struct tile_algorithms {
         // NVIDIA's instruction for integers leaves out the lanes that have exited, and kernels rely on that.
         if (__is_integral(T)) {
             unsigned long long present = tile.ballot(true);
-            if (__builtin_popcountll(present) < Size) {
+            if (present != ~0ull >> (64 - Size)) {
                 T total = tile.shfl(value, __builtin_ctzll(present));
                 while (present &= present - 1) total = op(total, tile.shfl(value, __builtin_ctzll(present)));
                 return total;
