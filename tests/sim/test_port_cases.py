@@ -5,7 +5,8 @@ import simulator
 
 CASES = simulator.REPOSITORY / "corpus" / "cases" / "port"
 
-# The body of `main` for each case that has code to run. Where threads race to write one place, the simulator's last thread wins.
+# The body of `main` for each case that has code to run.
+# Where threads race to write one place, the simulator's last thread wins.
 MAINS = {
     "guard-arch-level": """
         __half p[2] = {__float2half(1.5f), __float2half(2)};

@@ -26,6 +26,8 @@ PRELUDE = """
 namespace cg = hipify_cooperative_groups;
 #define TILE cg::tiled_partition<32>(cg::this_thread_block())
 #define SUM(other) ({ _Pragma("unroll") for (int i = 16; i; i /= 2) x += other; x; })
+#define KERNEL(name, ...) \\
+    extern "C" __global__ void name(float* p, int n) { float x = p[threadIdx.x]; p[threadIdx.x] = __VA_ARGS__; }
 """
 
 
@@ -33,7 +35,7 @@ namespace cg = hipify_cooperative_groups;
 def instructions(tmp_path_factory):
     source = tmp_path_factory.mktemp("cost") / "forms.hip"
     kernels = [
-        f'extern "C" __global__ void {side}_{name}(float* p, int n) {{ float x = p[threadIdx.x]; p[threadIdx.x] = {form}; }}'
+        f"KERNEL({side}_{name}, {form})"
         for name, forms in FORMS.items()
         for side, form in zip(["ours", "hand"], forms, strict=True)
     ]
