@@ -47,10 +47,10 @@ impl Wheel {
             })?;
             match binary::read(&copy) {
                 Ok(binary) => drop(members.insert(installed(site, &name), Member { name, binary: binary.into() })),
-                Err(cause) if is_library(&name) && (binary::has_magic(&head) || !head.is_ascii()) => {
+                Err(cause) if is_library(&name) && is_damaged(&head, &cause) => {
                     return Err(unreadable(&format!("{}/{name}", path.display()), &cause));
                 }
-                // GPU code, object files, linker scripts and data that only starts like a program.
+                // Object files, and data that only starts like a program.
                 Err(_) => {}
             }
         }
@@ -66,6 +66,11 @@ impl Wheel {
 pub fn unreadable(file: &str, cause: &Unreadable) -> Error {
     let help = "name a whole shared library, program or wheel; build or copy it again if it is damaged";
     Error::new(format!("cannot read {file}: {}", cause.0), help)
+}
+
+/// A wheel may hold GPU code or a linker script under a library's name.
+fn is_damaged(head: &[u8], cause: &Unreadable) -> bool {
+    cause.0 != binary::GPU_ONLY && (head.is_empty() || binary::has_magic(head) || !head.is_ascii())
 }
 
 fn is_library(name: &str) -> bool {

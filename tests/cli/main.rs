@@ -1,6 +1,7 @@
 //! Drives the real binary in temporary folders.
 #![allow(dead_code)]
 
+mod doctor;
 mod env;
 mod run;
 mod support;

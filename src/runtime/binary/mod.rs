@@ -80,6 +80,8 @@ pub struct Contents {
 #[derive(Debug, Clone)]
 pub struct Unreadable(pub String);
 
+pub const GPU_ONLY: &str = "it is code for a GPU alone";
+
 impl Unreadable {
     fn truncated() -> Self {
         Self("it is truncated".into())

@@ -7,8 +7,7 @@ use super::python::{Python, Torch};
 use super::report::{Machine, Part, Problem};
 use super::{Doctor, gpus, output_of};
 use crate::host;
-use crate::runtime::loader::{Disk, Process, Setting, file_name};
-use crate::runtime::search_path::System;
+use crate::runtime::loader::{Disk, Process, Setting, Via, file_name};
 use crate::toolchain::{self, Rocm, Source, entries};
 use crate::version::Version;
 
@@ -78,14 +77,22 @@ impl Doctor<'_> {
             let message = format!("ROCm's headers are version {headers}, but its HIP runtime is {runtime}");
             problems.extend(mismatch("runtime-version", headers, runtime, message, "install both from one release"));
         }
-        let (disk, setting) = (Disk::default(), Setting::of_this_machine());
-        if let Some(mut process) = Process::load(&disk, &setting, &[], &own).filter(|_| System::HOST == System::Linux) {
-            let soname = process.libraries[process.root].binary.links.soname.clone().unwrap_or(name);
-            let mut folders = std::env::split_paths(&setting.library_path).filter(|folder| folder.is_absolute());
-            let winner = folders.find_map(|folder| process.find_in(&folder, &soname));
-            if let Some(other) = winner.and_then(|path| Process::load(&disk, &setting, &[], &path)) {
-                process = other;
-                process.libraries[process.root].place.via = crate::runtime::loader::Via::Variable;
+        let (disk, mut setting) = (Disk::default(), Setting::of_this_machine());
+        let soname = match disk.open(&own) {
+            Some((_, Ok(binary))) => binary.links.soname.clone(),
+            other => {
+                let cause = other.and_then(|(_, read)| read.err()).map_or("it cannot be opened".into(), |it| it.0);
+                let message = format!("cannot read {}: {cause}", own.display());
+                return problems.push(Problem::fault("broken-runtime", message, "reinstall ROCm's HIP runtime"));
+            }
+        };
+        // LD_LIBRARY_PATH comes before the RUNPATH that would lead a program here.
+        let folders = std::env::split_paths(&setting.library_path).filter(|folder| folder.is_absolute());
+        let first = folders.filter_map(|folder| Some(folder.join(soname.as_ref()?))).find(|path| path.is_file());
+        setting.dll_directories = rocm.runtime_folders();
+        if let Some(mut process) = Process::load(&disk, &setting, &[], first.as_ref().unwrap_or(&own)) {
+            if first.is_some() {
+                process.libraries[process.root].place.via = Via::Variable;
             }
             problems.extend(self.problems(&process));
         }
