@@ -108,6 +108,33 @@ def test_a_library_that_is_too_old(tmp_path):
     assert "needs version V_2 of libdep.so" in problem(doctor(top, status=1), "symbol-version")["message"]
 
 
+def test_an_undefined_symbol(tmp_path):
+    code = "void cudaFree(void), Py_IncRef(void); __attribute__((weak)) void optional(void);"
+    code += "void NAME(void) { cudaFree(); Py_IncRef(); optional(); }"
+    module = link(tmp_path / "ext.so", code.replace("NAME", "PyInit_ext"))
+    assert "undefined symbol: cudaFree" in opens(module)
+    undefined = problem(doctor(module, status=1), "undefined-symbol")
+    assert undefined["message"] == f"{module} uses cudaFree, which nothing defines"
+    assert "CUDA's" in undefined["fix"]
+    assert problem(doctor(link(tmp_path / "libplain.so", code), status=0), "undefined-symbol")["severity"] == "warning"
+
+
+def test_a_module_gets_the_rpath_of_its_python(tmp_path):
+    """As in conda, whose libraries therefore come before LD_LIBRARY_PATH."""
+    python = tmp_path / "conda/bin/python"
+    python.parent.mkdir(parents=True)
+    shutil.copy(sys.executable, python)
+    own = run("patchelf", "--print-rpath", python).stdout.strip()
+    run("patchelf", "--force-rpath", "--set-rpath", f"$ORIGIN/../lib:{own or '/none'}", python)
+    dep = link(tmp_path / "conda/lib/libdep.so")
+    module = link(tmp_path / "ext.so", "void PyInit_ext(void) {}", link(tmp_path / "system/libdep.so"))
+    env = {"VIRTUAL_ENV": tmp_path / "conda", "PYTHONHOME": sys.base_prefix, "LD_LIBRARY_PATH": tmp_path / "system"}
+    code = f"import ctypes; ctypes.CDLL('{module}'); print(open('/proc/self/maps').read())"
+    assert str(dep) in run(python, "-c", code, env=env).stdout
+    first = doctor(module, env=env, status=0)["needs"][0]
+    assert (first["path"], first["via"]) == (str(dep), "Python's RPATH")
+
+
 def test_a_damaged_library_ends_the_search(tmp_path):
     top = link(tmp_path / "libtop.so", "", link(tmp_path / "good/libdep.so"), runpath="$ORIGIN:$ORIGIN/good")
     (tmp_path / "libdep.so").write_text("good/libdep.so")

@@ -3,10 +3,10 @@
 use std::fs::File;
 
 use bstr::ByteSlice;
-use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable};
+use object::read::elf::{Dyn, FileHeader, ProgramHeader, SectionHeader, SectionTable, Sym};
 use object::{Endianness, ReadRef, elf};
 
-use super::{Binary, Contents, Cpu, Data, Links, Target, Unreadable, text, within};
+use super::{Binary, Contents, Cpu, Data, Links, Symbols, Target, Unreadable, text, within};
 use crate::runtime::search_path::System;
 
 pub(super) fn read<Elf: FileHeader<Endian = Endianness>>(file: &File, data: Data) -> Result<Binary, Unreadable> {
@@ -65,7 +65,24 @@ pub(super) fn read<Elf: FileHeader<Endian = Endianness>>(file: &File, data: Data
             contents.add(name, within(data, place)?, file, data);
         }
     }
-    Ok(Binary { target: Target { system: System::Linux, cpu }, is_program, links, contents })
+    let table = sections.iter().find(|section| section.sh_type(endian) == elf::SHT_DYNSYM);
+    let table = table.and_then(|section| section.data_as_array::<Elf::Sym, _>(endian, data).ok());
+    let symbols = table.and_then(|table| read_symbols(table, endian, &strings));
+    Ok(Binary { target: Target { system: System::Linux, cpu }, is_program, links, contents, symbols })
+}
+
+fn read_symbols(table: &[impl Sym<Endian = Endianness>], endian: Endianness, strings: &Strings) -> Option<Symbols> {
+    let mut symbols = Symbols::default();
+    for symbol in table.iter().filter(|symbol| symbol.st_bind() != elf::STB_LOCAL) {
+        let name = strings.at(symbol.st_name(endian).into()).ok()?;
+        if !symbol.is_undefined(endian) {
+            symbols.has_python_entry |= name.starts_with(b"PyInit_");
+            symbols.defined.push(Symbols::key(name));
+        } else if !symbol.is_weak() {
+            symbols.undefined.push(text(name));
+        }
+    }
+    Some(symbols)
 }
 
 fn read_versions<'a, Elf: FileHeader<Endian = Endianness>>(

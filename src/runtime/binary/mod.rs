@@ -48,6 +48,29 @@ pub struct Binary {
     pub is_program: bool,
     pub links: Links,
     pub contents: Contents,
+    /// Only for an ELF file that has its section headers.
+    pub symbols: Option<Symbols>,
+}
+
+impl Binary {
+    pub fn is_python_module(&self) -> bool {
+        !self.is_program && self.symbols.as_ref().is_some_and(|symbols| symbols.has_python_entry)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Symbols {
+    /// As keys, because PyTorch defines a hundred thousand.
+    pub defined: Vec<u64>,
+    /// Without the weak ones, which may stay undefined.
+    pub undefined: Vec<String>,
+    has_python_entry: bool,
+}
+
+impl Symbols {
+    pub fn key(name: &[u8]) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(name)
+    }
 }
 
 /// What a file tells the loader.

@@ -43,5 +43,5 @@ pub(super) fn read<Pe: ImageNtHeaders>(file: &File, data: Data) -> Result<Binary
         }
     }
     let is_program = header.characteristics.get(LE).0 & pe::IMAGE_FILE_DLL.0 == 0;
-    Ok(Binary { target: Target { system: System::Windows, cpu }, is_program, links, contents })
+    Ok(Binary { target: Target { system: System::Windows, cpu }, is_program, links, contents, symbols: None })
 }

@@ -6,17 +6,19 @@ mod missing;
 mod python;
 mod report;
 mod runtimes;
+mod symbols;
 mod text;
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::rc::Rc;
 use std::time::Duration;
 
 use self::python::{Python, Torch};
 use self::report::{Dependency, File, Problem, Report, Status};
 pub use self::{report::Severity, text::text};
-use super::binary::Unreadable;
+use super::binary::{Binary, Unreadable};
 use super::loader::{Disk, Outcome, Process, Setting, file_name};
 use super::search_path::System;
 use super::wheel::{Wheel, unreadable};
@@ -93,7 +95,7 @@ impl Doctor<'_> {
     }
 
     fn file(&self, disk: &Disk, path: &Path) -> Result<File> {
-        let system = readable(disk, path)?;
+        let root = readable(disk, path)?;
         let mut setting = Setting::of_this_machine();
         let mut before = Vec::new();
         if self.request.torch {
@@ -102,7 +104,10 @@ impl Doctor<'_> {
             before = torch.libraries();
             setting.dll_directories.push(torch.folder.join("lib"));
         }
-        if system == System::Windows {
+        if root.is_python_module() {
+            setting.python_rpath = self.python().and_then(|python| python.rpath(disk, &setting)).unwrap_or_default();
+        }
+        if root.target.system == System::Windows {
             setting.python_folder = cfg!(windows).then(|| Some(self.python()?.home.clone())).flatten();
             setting.dll_directories.extend_from_slice(self.request.dll_directories);
             // delvewheel puts DLLs in `NAME.libs`, and has the package add that folder.
@@ -112,7 +117,6 @@ impl Doctor<'_> {
         let vanished = || unreadable(&disk.show(path), &Unreadable("it changed while it was read".into()));
         let mut process = Process::load(disk, &setting, &before, path).ok_or_else(vanished)?;
         self.plugins(disk)?.iter().for_each(|plugin| process.open_plugin(plugin));
-        let root = &process.libraries[process.root].binary;
         Ok(File {
             path: disk.show(path),
             format: format!("{} {}", root.target, if root.is_program { "program" } else { "library" }),
@@ -139,17 +143,18 @@ impl Doctor<'_> {
         let mut problems = self.missing(process);
         problems.extend(self.wrong_runtimes(process));
         problems.extend(runtimes::doubles(process));
-        problems.extend(runtimes::old_libraries(process));
+        problems.extend(symbols::old_libraries(process));
+        problems.extend(symbols::undefined(process));
         problems.extend(runtimes::cuda_leftovers(process));
         problems.extend(self.other_gpus(process));
         problems
     }
 }
 
-/// The system that a file is for, or why it cannot be examined.
-fn readable(disk: &Disk, path: &Path) -> Result<System> {
+/// A file that the user named, or why it cannot be examined.
+fn readable(disk: &Disk, path: &Path) -> Result<Rc<Binary>> {
     match disk.open(path) {
-        Some((_, Ok(binary))) => Ok(binary.target.system),
+        Some((_, Ok(binary))) => Ok(binary),
         Some((_, Err(cause))) => Err(unreadable(&disk.show(path), &cause)),
         None => {
             let cause = path.metadata().err().unwrap_or_else(|| std::io::ErrorKind::PermissionDenied.into());

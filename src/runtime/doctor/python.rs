@@ -5,17 +5,21 @@ use std::process::Command;
 
 use serde::Deserialize;
 
+use crate::runtime::loader::{Disk, Process, Setting};
 use crate::{host, toolchain};
 
 /// The working folder is dropped first, so that nothing in it is imported or taken for torch.
 const PROBE: &str = "import sys; sys.path[:] = filter(None, sys.path); import importlib.util, json, sysconfig; \
     torch = importlib.util.find_spec('torch'); print(json.dumps(dict(version=sys.version.split()[0], \
+    real=sys.executable, \
     home=sys.base_prefix, site=sysconfig.get_path('platlib'), search=sys.path, torch=torch and torch.origin)))";
 
 #[derive(Deserialize)]
 pub struct Python {
     #[serde(skip)]
     pub program: PathBuf,
+    /// What `program` starts, if that is a launcher such as pyenv's.
+    real: PathBuf,
     pub version: String,
     /// On Windows, the folder of the real `python.exe` behind a virtual environment's.
     pub home: PathBuf,
@@ -46,6 +50,12 @@ impl Python {
             let output = super::output_of(Command::new(&program), &["-c", PROBE]).ok()?;
             Some(Self { program, ..serde_json::from_str(output.lines().last()?).ok()? })
         })
+    }
+
+    /// The interpreter's RPATH, which serves every module that it imports. Conda's has one.
+    pub fn rpath(&self, disk: &Disk, setting: &Setting) -> Option<Vec<PathBuf>> {
+        let process = Process::load(disk, setting, &[], &self.real)?;
+        process.libraries[process.root].binary.links.runpath.is_none().then(|| process.own_folders(process.root))
     }
 
     pub fn torch(&self) -> Option<Torch> {

@@ -2,7 +2,7 @@
 
 use super::report::Problem;
 use super::{Doctor, gpus};
-use crate::runtime::loader::{Library, Outcome, Process, Via, file_name};
+use crate::runtime::loader::{Library, Process, Via, file_name};
 use crate::runtime::search_path::System;
 
 /// NVIDIA's libraries, without `lib` and without what follows the name.
@@ -68,28 +68,6 @@ pub fn cuda_leftovers(process: &Process) -> Vec<Problem> {
         .filter(|(library, asker)| asker.is_none() || !is_cuda(&name(library)))
         .filter_map(|it| leftover(it.0))
         .collect()
-}
-
-/// The loader refuses a library that lacks a symbol version, such as an older libstdc++.
-pub fn old_libraries(process: &Process) -> Vec<Problem> {
-    let mut problems = Vec::new();
-    for library in process.reached().into_iter().map(|(index, _)| &process.libraries[index]) {
-        for need in &library.needs {
-            let Outcome::Loaded(index) = need.outcome else { continue };
-            let (found, wanted) = (&process.libraries[index], library.binary.links.versions_needed.iter());
-            let defined = &found.binary.links.versions_defined;
-            let lacking = wanted.filter(|(file, version)| *file == need.name && !defined.contains(version));
-            let lacking: Vec<_> = lacking.map(|(_, version)| version.as_str()).collect();
-            if !lacking.is_empty() && !defined.is_empty() {
-                let [asker, old] = [library, found].map(|it| process.disk.show(&it.place.path));
-                let message =
-                    format!("{asker} needs version {} of {}, which {old} lacks", lacking.join(", "), need.name);
-                let fix = format!("have a newer {} found first, or rebuild against this one", need.name);
-                problems.push(Problem::fault("symbol-version", message, fix));
-            }
-        }
-    }
-    problems
 }
 
 impl Doctor<'_> {

@@ -42,6 +42,7 @@ impl Process<'_> {
             for owner in self.lineage(asker).chain(program).filter(|&owner| links(owner).runpath.is_none()) {
                 add(self.own_folders(owner), Via::Rpath);
             }
+            add(self.setting.python_rpath.clone(), Via::Python);
         }
         let variable = Vec::from_os_str_lossy(&self.setting.library_path);
         add(System::Linux.split(&variable).iter().map(|entry| self.expand(entry, self.root)).collect(), Via::Variable);

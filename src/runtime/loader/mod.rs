@@ -22,6 +22,8 @@ pub struct Setting {
     /// What LD_PRELOAD and `/etc/ld.so.preload` name.
     pub forced: Vec<String>,
     pub cache: cache::Cache,
+    /// The RPATH of the Python that imports a module.
+    pub python_rpath: Vec<PathBuf>,
     pub path: Vec<PathBuf>,
     pub windows_folder: Option<PathBuf>,
     /// The folder of the `python.exe` that imports a `.pyd`.
@@ -41,6 +43,7 @@ impl Setting {
             cache: cache::Cache::read(),
             path: std::env::split_paths(&variable("PATH")).filter(|folder| !folder.as_os_str().is_empty()).collect(),
             windows_folder: host::var("SystemRoot").map(PathBuf::from),
+            python_rpath: Vec::new(),
             python_folder: None,
             dll_directories: Vec::new(),
         }
@@ -48,8 +51,7 @@ impl Setting {
 }
 
 /// What leads a loader to a place.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Via {
     Name,
     Rpath,
@@ -73,6 +75,7 @@ impl Via {
             Self::Cache => "ld.so.cache",
             Self::System => "system folder",
             Self::Beside => "same folder",
+            Self::Python if system == System::Linux => "Python's RPATH",
             Self::Python => "Python's folder",
             Self::DllDirectory => "DLL directory",
             Self::WorkingFolder => "working folder",
