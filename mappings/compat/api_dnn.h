@@ -3,9 +3,14 @@
 #define HIPIFY_API_DNN_H
 #include "api_core.h"
 
-#ifdef HIPIFY_API
+// miopen.h does not compile as C.
+#if defined(HIPIFY_API) && defined(__cplusplus)
 #if __has_include(<miopen/miopen.h>)
 HIPIFY_API_BEGIN
+// Without this, MIOpen hides what stands for cuDNN's backend interface.
+#ifndef MIOPEN_BETA_API
+#define MIOPEN_BETA_API 1
+#endif
 #include <miopen/miopen.h>
 
 static inline miopenStatus_t hipify_miopenSet4dTensorDescriptor(miopenTensorDescriptor_t tensor,

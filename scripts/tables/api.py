@@ -102,7 +102,9 @@ def rows_for(name: str, library: Library) -> list[Row]:
 def excepted(rule: exceptions.Rule, library: Library) -> list[Row]:
     if not rule.hip:
         return [missing(rule.cuda, rule.kind, rule.note or exceptions.advice(rule.cuda))]
-    if rule.kind == "member" or not rule.hip.isidentifier():
+    # Such a macro is one that programs define and headers only test, or one that our copy of the library predates.
+    is_switch = rule.kind == "macro" and rule.hip not in sdk.hip(library)
+    if rule.kind == "member" or is_switch or not rule.hip.isidentifier():
         return [Row(rule.cuda, rule.hip, rule.kind, proof="unchecked", note=rule.note)]
     row = place(rule.cuda, rule.hip, rule.kind, library)
     row = row or Row(rule.cuda, rule.hip, rule.kind, proof="unchecked")

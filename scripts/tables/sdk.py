@@ -21,10 +21,6 @@ def words(text: str) -> set[str]:
     return set(re.findall(r"[A-Za-z_]\w*", code))
 
 
-def words_under(folder: Path) -> set[str]:
-    return {word for path in folder.rglob("*") if path.is_file() for word in words(path.read_text("latin-1"))}
-
-
 @functools.cache
 def cuda(library: Library) -> Declarations:
     """Everything that the library's headers bring in. For the core, that of three major versions of CUDA."""
@@ -63,7 +59,9 @@ def pxd_words(path: Path) -> set[str]:
 
 @functools.cache
 def core_headers_of_rocm7() -> set[str]:
-    return words_under(inputs.unpacked("hip7.1"))
+    # The tracing headers also name what is not declared.
+    paths = (path for path in inputs.unpacked("hip7.1").rglob("*.h") if path.name != "hip_prof_str.h")
+    return {word for path in paths for word in words(path.read_text("latin-1"))}
 
 
 @functools.cache

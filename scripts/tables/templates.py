@@ -45,10 +45,9 @@ def namespace_rows(name: str) -> list[Row]:
                 rows.append(Row(cuda, target, declared.kind, proof="compiled"))
             elif "::_" not in cuda:
                 rows.append(missing(cuda, declared.kind, exceptions.advice(cuda)))
-        elif name == "cub" and cuda.startswith("CUB_") and declared.body:
-            # Projects define macros such as CUB_CHECK themselves, so one that HIP lacks is not reported.
-            if f"HIP{cuda}" in hip and cuda not in hip and cuda != "CUB_VERSION":
-                rows.append(Row(cuda, f"HIP{cuda}", "macro", proof="compiled"))
+        # Projects define macros such as CUB_CHECK themselves, so one that HIP lacks is not reported.
+        elif re.match("CUB_(?!VERSION$)", cuda) and declared.body and f"HIP{cuda}" in hip and cuda not in hip:
+            rows.append(Row(cuda, f"HIP{cuda}", "macro", proof="compiled"))
     return rows
 
 

@@ -1,0 +1,79 @@
+"""Each target that a table calls `compiled` exists in the headers."""
+
+import pytest
+from table_support import ADAPTERS, COMPAT, NAMES, hip_errors, torch_package
+
+from scripts.tables import inputs
+from scripts.tables.libraries import HIP_CORE, HIP_DEFINES, LIBRARIES, TEMPLATE_HEADERS, includes
+from scripts.tables.rows import Row, cells
+
+
+def mention(row):
+    """Code that compiles only if the row's target exists."""
+    if row.kind == "header":
+        return includes(row.hip)
+    if row.kind == "namespace":
+        return f"namespace proof_of_{row.hip.replace(':', '_')} = {row.hip};\n"
+    using = f"namespace proof_of_{row.hip.replace(':', '_')} {{ using ::{row.hip}; }}\n"
+    return f"#ifndef {row.hip}\n{using}#endif\n" if row.hip.isidentifier() else using
+
+
+def errors(tmp_path, headers, rows, *flags):
+    source = tmp_path / "targets.hip"
+    source.write_text(includes(f"hip/hip_runtime.h {headers}") + "".join(dict.fromkeys(map(mention, rows))))
+    return hip_errors(source, "--offload-host-only", "-w", *HIP_DEFINES, *flags)
+
+
+def compiled(*libraries):
+    return [row for library in libraries for row in NAMES[library] if row.proof == "compiled"]
+
+
+def test_the_targets_of_the_c_libraries_exist(tmp_path):
+    rows = compiled("hip", *(library.name for library in LIBRARIES))
+    assert len(rows) > 5000
+    assert (
+        errors(tmp_path, " ".join(library.hip_headers for library in LIBRARIES), rows, "-include", COMPAT / "api_dnn.h")
+        == ""
+    )
+
+
+def test_the_targets_of_the_template_libraries_exist(tmp_path):
+    assert errors(tmp_path, " ".join(TEMPLATE_HEADERS.values()), compiled(*TEMPLATE_HEADERS)) == ""
+
+
+def test_torchs_headers_exist(tmp_path):
+    source = tmp_path / "torch.hip"
+    checks = [f"#if !__has_include(<{row.hip}>)\n#error {row.hip}\n#endif\n" for row in compiled("torch", "torch-v2")]
+    source.write_text("".join(checks))
+    assert checks
+    assert hip_errors(source, "--offload-host-only", "-nogpuinc", f"-I{torch_package() / 'include'}") == ""
+
+
+@pytest.mark.parametrize("header", ADAPTERS)
+def test_a_header_of_adapters_supplies_its_rows(tmp_path, header):
+    # A row that only carries a note has a target from the library's own header.
+    libraries = {"api_rand": "hiprand/hiprand.h hiprand/hiprand_kernel.h", "api_blas": "hipblaslt/hipblaslt.h"}
+    ports = [port for port in ADAPTERS[header] if port.kind != "member"]
+    assert errors(tmp_path, libraries.get(header, ""), ports, "-include", COMPAT / f"{header}.h") == ""
+
+
+def test_equal_enumerators_are_equal(tmp_path):
+    pairs = cells(inputs.MAPPINGS / "equal.tsv")
+    source = tmp_path / "equal.hip"
+    headers = includes("hip/hip_runtime_api.h hipsparse/hipsparse.h miopen/miopen.h rccl/rccl.h")
+    source.write_text(headers + "".join(f"static_assert({name} == {canonical});\n" for name, canonical in pairs))
+    assert pairs
+    assert hip_errors(source, "--offload-host-only", "-w") == ""
+
+
+def test_a_target_that_does_not_exist_is_noticed(tmp_path):
+    rows = [Row("cudaNothing", "hipNothing", "function"), Row("cub", "hipnothing", "namespace")]
+    assert errors(tmp_path, "", rows).count("error:") == len(rows)
+
+
+@pytest.mark.slow
+def test_the_core_targets_exist_in_rocm_7(tmp_path):
+    rows = [row for name in ("runtime", "driver") for row in NAMES[name] if row.hip and row.applies("7.1")]
+    rows = [row for row in rows if row.kind not in ("member", "header") and (row.proof == "compiled" or row.since)]
+    assert any(row.since for row in rows)
+    assert errors(tmp_path, HIP_CORE, rows, f"-I{inputs.unpacked('hip7.1')}") == ""
