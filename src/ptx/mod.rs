@@ -1,7 +1,22 @@
 //! Inline PTX to C++.
 
+mod emit;
+mod registers;
+mod rewrite;
+mod statement;
+mod syntax;
+mod table;
+mod template;
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 
+use memchr::memmem;
+
+use self::rewrite::Variant;
+use self::statement::{Extent, Statement};
+use self::template::Macro;
 use crate::edit::Edits;
 use crate::lex::{Kind, Tokens};
 
@@ -21,12 +36,106 @@ pub enum Verdict {
     Unported { instruction: String, why: String },
 }
 
+impl Verdict {
+    /// Keeps the first of the worst.
+    fn worsen(&mut self, other: Self) {
+        let rank = |verdict: &Self| match verdict {
+            Self::Exact => 0,
+            Self::Slow { .. } => 1,
+            Self::Differs { .. } => 2,
+            Self::Unported { .. } => 3,
+        };
+        if rank(&other) > rank(self) {
+            *self = other;
+        }
+    }
+}
+
 /// Ports the statement whose `asm` keyword starts `span`, which ends with the directive or the file.
 /// `None` means that it is no PTX.
-pub fn port(source: &[u8], span: Range<usize>, _edits: &mut Edits) -> Option<Port> {
-    let first = Tokens::new(source, span).take(4).find(|token| token.kind == Kind::Literal)?;
-    let text = String::from_utf8_lossy(first.text(source));
-    let instruction = text.trim_matches('"').split_whitespace().next().filter(|word| word.contains('.'))?.to_owned();
-    let verdict = Verdict::Unported { instruction, why: "it has no translation".into() };
-    Some(Port { end: first.end, headers: Vec::new(), verdict })
+pub fn port(source: &[u8], span: Range<usize>, edits: &mut Edits) -> Option<Port> {
+    let extent = Extent::find(source, span)?;
+    let ported = match quick_refusal(source, &extent) {
+        Some(verdict) => Err(verdict),
+        None => translate(source, &extent, edits)?,
+    };
+    Some(ported.unwrap_or_else(|verdict| {
+        edits.replace(extent.head.clone(), "HIPIFY_PTX_UNPORTED(");
+        Port { end: extent.end(), headers: vec!["ptx.h"], verdict }
+    }))
+}
+
+/// Settles the largest statements, those for NVIDIA's matrix units, without a look at their operands.
+fn quick_refusal(source: &[u8], extent: &Extent) -> Option<Verdict> {
+    let mut text = Vec::with_capacity(1024);
+    for token in Tokens::new(source, extent.inside.clone()).take_while(|token| !token.is(b':')) {
+        (token.kind == Kind::Literal).then(|| template::decode(token.text(source), &mut text))?;
+    }
+    let text = template::string(text);
+    let verdict = syntax::instructions(&text).find_map(|instruction| emit::refusal(&instruction))?;
+    syntax::is_ptx(&text).then_some(verdict)
+}
+
+fn translate(source: &[u8], extent: &Extent, edits: &mut Edits) -> Option<Result<Port, Verdict>> {
+    let Some(variants) = statement::variants(source, extent.inside.clone()).filter(|_| extent.is_closed) else {
+        let text = template::literals(source, Tokens::new(source, extent.inside.clone()));
+        let why = "its brackets or `#if` lines do not pair up within the statement";
+        return syntax::is_ptx(&text).then(|| Err(emit::unported(&opcode_in(&text), why)));
+    };
+    let statements: Vec<_> = variants.iter().map(|tokens| Statement::parse(tokens)).collect();
+    let has_macros = |statement: &Statement| statement.template.iter().any(|token| token.kind != Kind::Literal);
+    let needs_macro = statements.iter().any(|statement| {
+        has_macros(statement) || statement.operands.iter().any(|operand| operand.letters(source).is_none())
+    });
+    let around = needs_macro.then(|| Macro::around(source, extent.head.start)).flatten().unwrap_or_default();
+    let variants: Vec<_> = statements
+        .into_iter()
+        .map(|statement| Variant {
+            written: template::literals(source, statement.template.iter().copied()),
+            texts: template::texts(source, &statement.template, &around),
+            has_macros: has_macros(&statement),
+            statement,
+        })
+        .collect();
+    let is_ptx = |variant: &Variant| {
+        let mut letters = variant.statement.operands.iter().filter_map(|operand| operand.letters(source));
+        variant.texts.iter().chain([&variant.written]).any(|text| syntax::is_ptx(text))
+            || variant.texts.is_empty() && letters.any(|letter| matches!(letter, "l" | "h" | "f"))
+    };
+    match &variants[..] {
+        _ if variants.iter().any(is_ptx) => Some(rewrite::rewrite(source, extent, &variants, &around, edits)),
+        [only] if !only.has_macros && syntax::items(&only.written).next().is_none() => {
+            pin(source, extent, &only.statement, edits).map(Ok)
+        }
+        _ => None,
+    }
+}
+
+/// An empty template pins its operands in registers. AMD GPUs lack most of CUDA's constraints, and take `r` for a
+/// register that all lanes share.
+fn pin(source: &[u8], extent: &Extent, statement: &Statement, edits: &mut Edits) -> Option<Port> {
+    let letters: Vec<_> = statement.operands.iter().map(|operand| operand.letters(source)).collect::<Option<_>>()?;
+    let before = &source[extent.head.start.saturating_sub(4096)..extent.head.start];
+    let is_device_code =
+        || ["__device__", "__global__", "_DEVICE"].iter().any(|word| memmem::find(before, word.as_bytes()).is_some());
+    if letters.is_empty()
+        || !letters.iter().all(|letter| matches!(*letter, "h" | "r" | "l" | "f" | "d"))
+        || letters.iter().all(|letter| matches!(*letter, "r" | "d")) && !is_device_code()
+    {
+        return None;
+    }
+    for constraint in statement.operands.iter().map(|operand| operand.constraint[0]) {
+        let text = String::from_utf8_lossy(constraint.text(source));
+        let (access, letter) =
+            text.trim_matches('"').split_at(text.trim_matches('"').find(char::is_alphabetic).unwrap_or(0));
+        edits.replace(constraint.range(), format!("HIPIFY_PTX_REGISTER(\"{access}\", \"{letter}\")"));
+    }
+    Some(Port { end: extent.end(), headers: vec!["ptx.h"], verdict: Verdict::Exact })
+}
+
+/// A name for a statement in a report.
+fn opcode_in(text: &str) -> String {
+    let first = syntax::instructions(text)
+        .find(|instruction| !instruction.opcode.starts_with(['?', '%']) && !instruction.name().is_empty());
+    first.map_or_else(|| "asm".to_owned(), |instruction| instruction.opcode)
 }

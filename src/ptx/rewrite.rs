@@ -1,0 +1,180 @@
+//! The edits that turn an `asm` statement into a block. The template and the operands' expressions stay in place:
+//!
+//! ```text
+//! asm("not.b32 %0, %1;" : "=r"(d) : "r"(a))
+//! do { (void)("not.b32 %0, %1;" ); auto _out0 = hipify_ptx_out(d) ; auto _op1 = hipify_ptx_in(a); HIPIFY_PTX(...) } while (0)
+//! ```
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::emit::{self, Body, unported};
+use super::registers::{self, Registers};
+use super::statement::{Extent, MAX_VARIANTS, Operand, Statement};
+use super::template::{self, Macro};
+use super::{Port, Verdict};
+use crate::edit::Edits;
+use crate::lex::Kind;
+
+/// A statement as one way through its `#if` lines leaves it, and the texts that its template can have.
+pub struct Variant {
+    pub statement: Statement,
+    /// What its literals alone say.
+    pub written: String,
+    pub texts: Vec<String>,
+    pub has_macros: bool,
+}
+
+/// One text that the template can have, by its hash, and the code for it.
+type Arm = (Option<u64>, Result<Body, Verdict>);
+
+pub fn rewrite(
+    source: &[u8],
+    extent: &Extent,
+    variants: &[Variant],
+    around: &Macro,
+    edits: &mut Edits,
+) -> Result<Port, Verdict> {
+    let mut arms: Vec<Arm> =
+        variants.iter().flat_map(|variant| arms(source, extent, variant)).take(MAX_VARIANTS + 1).collect();
+    if let Some((_, Err(verdict))) = arms.first().filter(|_| arms.iter().all(|(_, body)| body.is_err())) {
+        return Err(verdict.clone());
+    }
+    let refuse = |why| unported(&super::opcode_in(&variants[0].written), why);
+    let changes = operand_changes(source, variants, around).map_err(refuse)?;
+    if arms.len() > MAX_VARIANTS {
+        return Err(refuse("its text has too many variants"));
+    }
+    let code_of = |arm: &Arm| arm.1.as_ref().ok().map(|body| body.code.clone());
+    let is_known = arms.iter().all(|arm| arm.0.is_none()) || !variants.iter().any(|variant| variant.has_macros);
+    let is_single = is_known && arms.iter().all(|arm| code_of(arm) == code_of(&arms[0]));
+    if is_single {
+        arms.truncate(1);
+    }
+
+    let mut port = Port { end: extent.end(), headers: Vec::new(), verdict: Verdict::Exact };
+    let (mut code, mut lasting) = (String::new(), Vec::new());
+    for (hash, body) in arms {
+        match (body, hash) {
+            (Err(verdict), _) => port.verdict.worsen(verdict),
+            (Ok(_), None) if !is_single => return Err(refuse("its text depends on both `#if` and a macro's argument")),
+            (Ok(body), hash) => {
+                match hash.filter(|_| !is_single) {
+                    Some(hash) => _ = write!(code, "if (_text == {hash:#x}ull) {{ {}}} else ", body.code),
+                    None => code = body.code,
+                }
+                lasting.extend(body.lasting);
+                port.headers.extend(body.headers);
+                port.verdict.worsen(body.verdict);
+            }
+        }
+    }
+    if !is_single {
+        code += "hipify_ptx_unported(); ";
+    }
+    port.headers.sort_unstable();
+    port.headers.dedup();
+    lasting.sort_unstable();
+    lasting.dedup();
+
+    let statement = &variants[0].statement;
+    let clobbers = variants.iter().flat_map(|variant| &variant.statement.clobbers);
+    let order = if clobbers.clone().any(|token| token.text(source) != b"\"cc\"") { "hipify_ptx_order(); " } else { "" };
+    let keep_text = if is_single { "(void)(" } else { "constexpr auto _text = hipify_ptx_hash(" };
+    edits.replace(extent.head.clone(), format!("{}do {{ {keep_text}", registers::declare(&lasting)));
+    changes.into_iter().for_each(|(start, (end, text))| edits.replace(start..end, text));
+    let close = if statement.separators.is_empty() { ")" } else { "" };
+    let code = format!("{order}{code}{order}");
+    edits.replace(extent.inside.end..extent.end(), format!("{close}; HIPIFY_PTX({}) }} while (0)", code.trim_end()));
+    Ok(port)
+}
+
+fn arms(source: &[u8], extent: &Extent, variant: &Variant) -> Vec<Arm> {
+    let Statement { template, operands, .. } = &variant.statement;
+    let end = template.last().map_or(extent.inside.start, |token| token.end);
+    // Only between two whole statements can a declaration stand without changing what an `if` or a loop governs.
+    let is_alone = matches!(source[..extent.head.start].trim_ascii_end().last(), Some(b';' | b'{' | b'}'));
+    let translate = |text: &str| emit::translate(text, Registers::new(source, operands, end), is_alone);
+    let known: Vec<Arm> = variant.texts.iter().map(|text| (Some(template::hash(text)), translate(text))).collect();
+    if !variant.has_macros {
+        return known;
+    }
+    // Where a macro's arguments are numbers, one translation serves every use.
+    let is_number = |text: &String| has_numbers_for_parameters(variant, text);
+    let general = template::with_constants(source, template).filter(|_| variant.texts.iter().all(is_number));
+    match general.map(|text| translate(&text)) {
+        Some(Ok(body)) => vec![(None, Ok(body))],
+        _ if known.is_empty() => {
+            let opcode = super::opcode_in(&variant.written);
+            vec![(None, Err(unported(&opcode, "its text depends on macros that are not spelled out in this file")))]
+        }
+        _ => known,
+    }
+}
+
+/// Whether all that `text` has beyond the template's literals could be integers.
+fn has_numbers_for_parameters(variant: &Variant, text: &str) -> bool {
+    let others =
+        |text: &str| text.bytes().filter(|&byte| !byte.is_ascii_hexdigit() && !b"xX+-* ".contains(&byte)).count();
+    others(text) == others(&variant.written)
+}
+
+/// The replacements between the template and the closing bracket, by where they start.
+fn operand_changes(
+    source: &[u8],
+    variants: &[Variant],
+    around: &Macro,
+) -> Result<BTreeMap<usize, (usize, String)>, &'static str> {
+    const UNEVEN: &str = "its operands differ between the arms of an `#if`";
+    let shape = |statement: &Statement| {
+        (
+            statement.separators.is_empty(),
+            statement.operands.iter().map(|operand| operand.is_output).collect::<Vec<_>>(),
+        )
+    };
+    let mut changes = BTreeMap::new();
+    for Variant { statement, .. } in variants {
+        if statement.is_opaque || !statement.operands.iter().all(|operand| is_register(source, operand, around)) {
+            return Err("an operand is not a register constraint and an expression");
+        }
+        if shape(statement) != shape(&variants[0].statement) {
+            return Err(UNEVEN);
+        }
+        let operands = statement.operands.iter().enumerate().map(|(index, operand)| {
+            let (name, function) = if operand.is_output { ("out", "out") } else { ("op", "in") };
+            (operand.prefix.clone(), format!("auto _{name}{index} = hipify_ptx_{function}"))
+        });
+        let separators = statement.separators.iter().enumerate().map(|(index, token)| {
+            let follows_colon = source[..token.start].trim_ascii_end().ends_with(b":");
+            (
+                token.range(),
+                if index == 0 {
+                    ");"
+                } else if follows_colon {
+                    ""
+                } else {
+                    ";"
+                }
+                .to_owned(),
+            )
+        });
+        let clobbers = statement.clobbers.iter().map(|token| (token.range(), String::new()));
+        for (range, text) in operands.chain(separators).chain(clobbers) {
+            let change = (range.end, text);
+            if *changes.entry(range.start).or_insert_with(|| change.clone()) != change {
+                return Err(UNEVEN);
+            }
+        }
+    }
+    Ok(changes)
+}
+
+fn is_register(source: &[u8], operand: &Operand, around: &Macro) -> bool {
+    match operand.letters(source) {
+        Some(letters) => matches!(letters, "h" | "r" | "l" | "f" | "d" | "n" | "i") || letters.parse::<u8>().is_ok(),
+        None => operand
+            .constraint
+            .iter()
+            .any(|token| token.kind == Kind::Literal || around.parameter(token.text(source)).is_some()),
+    }
+}
