@@ -7,10 +7,10 @@
 extern "C++" {
 
 HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_isShared(const void* pointer) {
-    return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void*)pointer);
+    return __builtin_amdgcn_is_shared(pointer);
 }
 HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_isLocal(const void* pointer) {
-    return __builtin_amdgcn_is_private((const __attribute__((address_space(0))) void*)pointer);
+    return __builtin_amdgcn_is_private(pointer);
 }
 HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_isGlobal(const void* pointer) {
     return !hipify_isShared(pointer) && !hipify_isLocal(pointer);

@@ -1,14 +1,9 @@
 // The atomic functions and overloads that HIP lacks.
 #ifndef HIPIFY_ATOMICS_H
 #define HIPIFY_ATOMICS_H
-#include "builtin.h"
+#include "half_core.h"
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
-
-struct __half;
-struct __half2;
-struct __hip_bfloat16;
-struct __hip_bfloat162;
 
 namespace hipify {
 namespace builtin {
@@ -19,21 +14,26 @@ template <int scope, class Bits> HIPIFY_DEVICE_FN bool swap_if_equal(Bits* addre
 
 // How to add atomically to the types for which HIP cannot. CUDA too makes each element of a vector atomic by itself.
 template <class T> struct atomic_adder {};
-#define HIPIFY_ADD_BY_SWAPPING(Type, Bits, sum)                                                            \
-    template <> struct atomic_adder<Type> {                                                                \
-        typedef Type type;                                                                                 \
-        template <int scope, class T> static HIPIFY_DEVICE_FN T add(T* address, const T& value) {          \
-            Bits* bits = reinterpret_cast<Bits*>(address);                                                 \
-            Bits old = __hip_atomic_load(bits, __ATOMIC_RELAXED, scope);                                   \
-            while (!swap_if_equal<scope>(bits, old, bits_as<Bits>(sum(bits_as<T>(old), value)))) {}        \
-            return bits_as<T>(old);                                                                        \
-        }                                                                                                  \
-    };
-HIPIFY_ADD_BY_SWAPPING(__half, unsigned short, __hadd)
-HIPIFY_ADD_BY_SWAPPING(__half2, unsigned, __hadd2)
-HIPIFY_ADD_BY_SWAPPING(__hip_bfloat16, unsigned short, __hadd)
-HIPIFY_ADD_BY_SWAPPING(__hip_bfloat162, unsigned, __hadd2)
-#undef HIPIFY_ADD_BY_SWAPPING
+template <class T, class One, class Bits> struct half_adder {
+    typedef T type;
+    template <int scope> static HIPIFY_DEVICE_FN T add(T* address, const T& value) {
+        Bits* bits = reinterpret_cast<Bits*>(address);
+        Bits old = __hip_atomic_load(bits, __ATOMIC_RELAXED, scope);
+        while (!swap_if_equal<scope>(bits, old, sum(old, bits_as<Bits>(value)))) {}
+        return bits_as<T>(old);
+    }
+    static HIPIFY_DEVICE_FN unsigned short sum(unsigned short a, unsigned short b) {
+        return bits_as<unsigned short>(narrow<One>(builtin::widen(bits_as<One>(a)) + builtin::widen(bits_as<One>(b))));
+    }
+    static HIPIFY_DEVICE_FN unsigned sum(unsigned a, unsigned b) {
+        typedef unsigned short Short;
+        return sum(Short(a), Short(b)) | unsigned(sum(Short(a >> 16), Short(b >> 16))) << 16;
+    }
+};
+template <> struct atomic_adder<__half> : half_adder<__half, __half, unsigned short> {};
+template <> struct atomic_adder<__half2> : half_adder<__half2, __half, unsigned> {};
+template <> struct atomic_adder<__hip_bfloat16> : half_adder<__hip_bfloat16, __hip_bfloat16, unsigned short> {};
+template <> struct atomic_adder<__hip_bfloat162> : half_adder<__hip_bfloat162, __hip_bfloat16, unsigned> {};
 
 template <class Vector> struct vector_adder {
     typedef Vector type;

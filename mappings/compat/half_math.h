@@ -116,7 +116,8 @@ HIPIFY_TANH(_approx)
 // a * b + c, where each pair is a complex number.
 HIPIFY_FOR_BOTH(HIPIFY_DEVICE_FN Two hipify_hcmadd(HIPIFY_TWO a, HIPIFY_TWO b, HIPIFY_TWO c) {
     Two by_real = hipify::builtin::pair_fma<One>(Two(a.x, a.x), b, c);
-    return hipify::builtin::pair_fma<One>(Two(__hneg(a.y), a.y), Two(b.y, b.x), by_real);
+    One negated = hipify::builtin::narrow<One>(-hipify::builtin::widen(a.y));
+    return hipify::builtin::pair_fma<One>(Two(negated, a.y), Two(b.y, b.x), by_real);
 })
 
 #undef HIPIFY_FMA

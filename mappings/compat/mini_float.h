@@ -20,7 +20,7 @@ template <int exponent_bits, int fraction_bits, specials kind> struct mini_forma
 
     static HIPIFY_ANYWHERE_FN unsigned encode(float x, bool saturate = true, rounding mode = rn) {
         unsigned magnitude = narrow_magnitude<exponent_bits, fraction_bits>(x, mode);
-        if (is_nan(x) || (magnitude > largest && !saturate && kind == only_nan)) return sign - 1;
+        if (is_nan(x)) return sign - 1;
         return (magnitude <= largest ? magnitude : largest + !saturate) | (is_negative(x) ? sign + 0 : 0);
     }
     static HIPIFY_ANYWHERE_FN float decode(unsigned code) {

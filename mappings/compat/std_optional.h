@@ -18,24 +18,33 @@ template <class T> struct optional : ::std::optional<T> {
     template <class... Arguments> HIPIFY_STD_FN constexpr T& emplace(Arguments&&... arguments) {
         return *(*this = optional(in_place, static_cast<Arguments&&>(arguments)...));
     }
-#ifdef __HIP__
-    // Device code cannot throw.
-    using ::std::optional<T>::value;
-#define HIPIFY_VALUE(qualifier)                                                               \
-    __device__ constexpr qualifier T& value() qualifier& __attribute__((enable_if(true, ""))) { \
-        if (!this->has_value()) __builtin_trap();                                             \
-        return **this;                                                                        \
-    }
-    HIPIFY_VALUE()
-    HIPIFY_VALUE(const)
-#undef HIPIFY_VALUE
+    HIPIFY_STD_FN constexpr T& value() { return require_value(), **this; }
+    HIPIFY_STD_FN constexpr const T& value() const { return require_value(), **this; }
+
+  private:
+    HIPIFY_STD_FN constexpr void require_value() const {
+#ifdef __HIP_DEVICE_COMPILE__
+        if (!this->has_value()) __builtin_trap();
+#else
+        static_cast<void>(::std::optional<T>::value());
 #endif
-    friend HIPIFY_STD_FN constexpr bool operator==(const optional& a, const optional& b) {
-        return a && b ? *a == *b : !a == !b;
     }
-    friend HIPIFY_STD_FN constexpr bool operator!=(const optional& a, const optional& b) { return !(a == b); }
 };
 template <class T> optional(T) -> optional<T>;
+
+// The standard library's would take one of the two for a plain value.
+#define HIPIFY_COMPARISON(symbol)                                                                                   \
+    template <class T, class U> HIPIFY_STD_FN constexpr bool operator symbol(const optional<T>& a, const optional<U>& b) { \
+        return a && b ? *a symbol *b : bool(a) symbol bool(b);                                                      \
+    }
+HIPIFY_COMPARISON(==)
+HIPIFY_COMPARISON(!=)
+HIPIFY_COMPARISON(<)
+HIPIFY_COMPARISON(<=)
+HIPIFY_COMPARISON(>)
+HIPIFY_COMPARISON(>=)
+#undef HIPIFY_COMPARISON
+
 template <class T> HIPIFY_STD_FN constexpr optional<decay_t<T>> make_optional(T&& value) { return static_cast<T&&>(value); }
 
 }  // namespace std
