@@ -121,7 +121,9 @@ HIPIFY_GEMM_EX(hipDataType, hipify::compute_type(compute))
                                                   batches);                                                           \
     }
 HIPIFY_HGEMM(, int)
+#ifdef HIPIFY_API_6_4
 HIPIFY_HGEMM(_64, int64_t)
+#endif
 #endif
 HIPIFY_API_END
 #endif

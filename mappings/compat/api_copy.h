@@ -47,6 +47,7 @@ HIPIFY_ADAPT(hipMemcpyParam2DAsync, (const hipify_copy_2d* copy, hipStream_t str
 HIPIFY_ADAPT(hipDrvMemcpy2DUnaligned, (const hipify_copy_2d* copy), ((const hip_Memcpy2D*)copy))
 HIPIFY_ADAPT(hipDrvMemcpy3D, (const hipify_copy_3d* copy), ((const HIP_MEMCPY3D*)copy))
 HIPIFY_ADAPT(hipDrvMemcpy3DAsync, (const hipify_copy_3d* copy, hipStream_t stream), ((const HIP_MEMCPY3D*)copy, stream))
+#ifdef HIPIFY_API_6_4
 HIPIFY_ADAPT(hipDrvGraphAddMemcpyNode,
              (hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after, size_t count,
               const hipify_copy_3d* copy, hipCtx_t context),
@@ -57,6 +58,7 @@ HIPIFY_ADAPT(hipDrvGraphMemcpyNodeSetParams, (hipGraphNode_t node, const hipify_
 HIPIFY_ADAPT(hipDrvGraphExecMemcpyNodeSetParams,
              (hipGraphExec_t executable, hipGraphNode_t node, const hipify_copy_3d* copy, hipCtx_t context),
              (executable, node, (const HIP_MEMCPY3D*)copy, context))
+#endif
 HIPIFY_API_END
 #endif
 #endif

@@ -28,6 +28,11 @@ HIPIFY_API_BEGIN
 #include <hip/hip_runtime_api.h>
 HIPIFY_API_END
 
+// Around the adapters of what older releases may lack, so that the others still compile there.
+#if HIP_VERSION >= 60400000
+#define HIPIFY_API_6_4
+#endif
+
 // Defines hipify_NAME, which has CUDA's parameters and calls HIP's NAME. Unlike an overload, it works in C too.
 #define HIPIFY_ADAPT(name, parameters, arguments) \
     static inline hipError_t hipify_##name parameters { return name arguments; }

@@ -38,10 +38,12 @@ HIPIFY_ADAPT(hipMemcpyDtoHAsync, (void* to, hipify_deviceptr from, size_t bytes,
 HIPIFY_ADAPT(hipMemcpyDtoD, (hipify_deviceptr to, hipify_deviceptr from, size_t bytes), ((void*)to, (void*)from, bytes))
 HIPIFY_ADAPT(hipMemcpyDtoDAsync, (hipify_deviceptr to, hipify_deviceptr from, size_t bytes, hipStream_t stream),
              ((void*)to, (void*)from, bytes, stream))
+#ifdef HIPIFY_API_6_4
 HIPIFY_ADAPT(hipMemcpyAtoD, (hipify_deviceptr to, hipArray_t from, size_t offset, size_t bytes),
              ((void*)to, from, offset, bytes))
 HIPIFY_ADAPT(hipMemcpyDtoA, (hipArray_t to, size_t offset, hipify_deviceptr from, size_t bytes),
              (to, offset, (void*)from, bytes))
+#endif
 HIPIFY_ADAPT(hipMemsetD8, (hipify_deviceptr to, unsigned char value, size_t count), ((void*)to, value, count))
 HIPIFY_ADAPT(hipMemsetD8Async, (hipify_deviceptr to, unsigned char value, size_t count, hipStream_t stream),
              ((void*)to, value, count, stream))
@@ -121,10 +123,12 @@ HIPIFY_ADAPT(hipStreamWriteValue32, (hipStream_t stream, hipify_deviceptr memory
              (stream, (void*)memory, value, flags))
 HIPIFY_ADAPT(hipStreamWriteValue64, (hipStream_t stream, hipify_deviceptr memory, uint64_t value, unsigned flags),
              (stream, (void*)memory, value, flags))
+#ifdef HIPIFY_API_6_4
 HIPIFY_ADAPT(hipDrvGraphAddMemFreeNode,
              (hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after, size_t count, hipify_deviceptr
               memory),
              (node, graph, after, count, (void*)memory))
+#endif
 HIPIFY_ADAPT(hipGraphMemFreeNodeGetParams, (hipGraphNode_t node, hipify_deviceptr* memory), (node, (void**)memory))
 HIPIFY_ADAPT(hipTexRefSetAddress, (size_t* offset, textureReference* texture, hipify_deviceptr memory, size_t bytes),
              (offset, texture, (void*)memory, bytes))

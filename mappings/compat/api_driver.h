@@ -11,8 +11,10 @@ HIPIFY_ADAPT(hipFuncSetAttribute, (hipFunction_t function, hipFunction_attribute
 HIPIFY_ADAPT(hipMipmappedArrayCreate,
              (hipMipmappedArray_t* array, const HIP_ARRAY3D_DESCRIPTOR* shape, unsigned levels),
              (array, (HIP_ARRAY3D_DESCRIPTOR*)shape, levels))
+#ifdef HIPIFY_API_6_4
 HIPIFY_ADAPT(hipGraphBatchMemOpNodeSetParams, (hipGraphNode_t node, const hipBatchMemOpNodeParams* parameters),
              (node, (hipBatchMemOpNodeParams*)parameters))
+#endif
 
 #if HIP_VERSION_MAJOR < 7
 HIPIFY_ADAPT(hipCtxGetApiVersion, (hipCtx_t context, unsigned* version), (context, (int*)version))

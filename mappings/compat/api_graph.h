@@ -42,6 +42,7 @@ inline hipError_t hipStreamGetCaptureInfo(hipStream_t stream, hipStreamCaptureSt
     return hipStreamGetCaptureInfo_v2(stream, status, id, graph, nodes, count);
 }
 
+#ifdef HIPIFY_API_6_4
 // The data of an edge can only let a node start early. So it is dropped, and every edge reads as the default one.
 namespace hipify {
 inline hipError_t with_default_edges(hipError_t status, hipGraphEdgeData* edges, const size_t* count) {
@@ -83,6 +84,7 @@ inline hipError_t hipGraphNodeGetDependentNodes(hipGraphNode_t node, hipGraphNod
                                                 size_t* count) {
     return hipify::with_default_edges(hipGraphNodeGetDependentNodes(node, found, count), edges, count);
 }
+#endif
 #else
 #define hipGraphInstantiate(...) \
     HIPIFY_SIXTH(__VA_ARGS__, (hipGraphInstantiate), ~, hipGraphInstantiateWithFlags, ~)(__VA_ARGS__)
