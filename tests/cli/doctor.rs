@@ -50,6 +50,16 @@ fn python_ignores_path_and_a_program_does_not() {
     doctor(&sandbox, &["app/app.exe"]).ok().says("[PATH]").says("KERNEL32.dll => comes with Windows");
     doctor(&sandbox, &["pkg/ext.pyd"]).exits(1).says("Python ignores PATH").says("System32").says("1 fault,");
     doctor(&sandbox, &["pkg/ext.pyd", "--dll-directory", "tools"]).ok().says("[DLL directory]");
+}
+
+/// Wine does not let a test choose Windows's folder.
+#[cfg(unix)]
+#[test]
+fn the_drivers_runtime_in_system32_comes_before_path() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.write("tools/amdhip64_6.dll", image(true, &[]));
+    sandbox.write("app/app.exe", image(false, &["amdhip64_6.dll"]));
+    sandbox.write("pkg/ext.pyd", image(true, &["amdhip64_6.dll"]));
     sandbox.write("windows/System32/amdhip64_6.dll", image(true, &["of_the_driver.dll"]));
     doctor(&sandbox, &["app/app.exe", "pkg/ext.pyd"]).ok().says("[system folder]").omits("[PATH]");
 }

@@ -1,5 +1,6 @@
 """The real loader shows each fault, doctor names it, and the fix ends it."""
 
+import random
 import shutil
 import sys
 
@@ -140,6 +141,20 @@ def test_a_damaged_library_ends_the_search(tmp_path):
     (tmp_path / "libdep.so").write_text("good/libdep.so")
     assert "file too short" in opens(top)
     assert problem(doctor(top, status=1), "missing")["fix"] == f"replace or remove {tmp_path}/libdep.so"
+
+
+def test_no_damage_brings_a_crash(tmp_path):
+    code = '#include <stdio.h>\n__attribute__((section(".hip_fatbin"))) char c[64] = "CCOB\\2\\0\\1";'
+    whole = link(tmp_path / "lib.so", code + 'void f(void) { puts(""); }', runpath="$ORIGIN").read_bytes()
+    used = [at for at, byte in enumerate(whole) if byte]
+    statuses = set()
+    for seed in range(200):
+        rng, damaged = random.Random(seed), bytearray(whole)
+        for at in rng.sample(used, 4):
+            damaged[at : at + 8] = rng.choice([b"\xff" * 8, bytes(8), rng.randbytes(1) + damaged[at + 1 : at + 8]])
+        (tmp_path / "damaged.so").write_bytes(damaged)
+        statuses.add(run(BIN, "doctor", tmp_path / "damaged.so", status=None).returncode)
+    assert statuses == {0, 1, 2}
 
 
 def test_a_program_has_the_origin_of_its_real_place(tmp_path):

@@ -9,11 +9,16 @@ const COMPRESSED: &[u8; 4] = b"CCOB";
 /// A bundle is unpacked whole to reach its table, and ROCm's own libraries hold thousands, all for the same GPUs.
 const MOST_UNPACKED: usize = 16;
 
+/// Stands for the targets of GPU code that cannot be read.
+pub const UNKNOWN: &str = "unknown";
+
 /// The targets of the bundles in `section`. A bundle in an unknown form ends the list; it does not keep the file
 /// from loading.
 pub(super) fn architectures(file: impl Read + Seek, section: Range<u64>) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    let _ = walk(&mut BufReader::new(file), section, &mut found);
+    if walk(&mut BufReader::new(file), section, &mut found).is_err() && found.is_empty() {
+        found.insert(UNKNOWN.into());
+    }
     found
 }
 
@@ -110,5 +115,6 @@ mod tests {
         .concat();
         let found = architectures(io::Cursor::new(&section), 0..section.len() as u64);
         assert_eq!(Vec::from_iter(found), ["amdgcnspirv", "gfx906", "gfx90a:xnack-"]);
+        assert_eq!(Vec::from_iter(architectures(io::Cursor::new(b"CCOB\x09\0\0\0"), 0..8)), [UNKNOWN]);
     }
 }

@@ -12,6 +12,7 @@ use std::path::PathBuf;
 
 use object::{Endianness, FileKind, ReadCache, ReadRef};
 
+pub use self::bundle::UNKNOWN as UNKNOWN_ARCHITECTURE;
 use super::preload;
 use super::search_path::System;
 

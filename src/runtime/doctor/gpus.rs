@@ -1,6 +1,7 @@
 //! Whether code built for one architecture runs on a GPU.
 
 use crate::host;
+use crate::runtime::binary::UNKNOWN_ARCHITECTURE;
 
 /// LLVM's generic targets, each with the GPUs that it covers.
 const GENERIC: [(&str, &[&str]); 6] = [
@@ -23,7 +24,7 @@ fn runs(target: &str, gpu: &str) -> bool {
     let name = target.split(':').next().unwrap_or(target);
     let covers =
         |&(generic, members): &(&str, &[&str])| generic == name && members.iter().any(|it| gpu.starts_with(it));
-    name == gpu || name == "amdgcnspirv" || GENERIC.iter().any(covers)
+    name == gpu || ["amdgcnspirv", UNKNOWN_ARCHITECTURE].contains(&name) || GENERIC.iter().any(covers)
 }
 
 /// `9.0.10` is gfx90a.

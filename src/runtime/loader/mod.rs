@@ -3,144 +3,18 @@
 mod cache;
 mod disk;
 mod glibc;
+mod library;
+mod setting;
 mod windows;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use serde::Serialize;
-
 pub use self::disk::{Disk, FileId, file_name};
+pub use self::library::{Attempt, Library, Need, Outcome, Place, Via, When};
+pub use self::setting::Setting;
 use super::binary::{Binary, Target};
 use super::search_path::System;
-use crate::host;
-
-/// All that a loader knows besides the files.
-pub struct Setting {
-    pub library_path: OsString,
-    /// What LD_PRELOAD and `/etc/ld.so.preload` name.
-    pub forced: Vec<String>,
-    pub cache: cache::Cache,
-    /// The RPATH of the Python that imports a module.
-    pub python_rpath: Vec<PathBuf>,
-    pub path: Vec<PathBuf>,
-    pub windows_folder: Option<PathBuf>,
-    /// The folder of the `python.exe` that imports a `.pyd`.
-    pub python_folder: Option<PathBuf>,
-    /// Added with `os.add_dll_directory`.
-    pub dll_directories: Vec<PathBuf>,
-}
-
-impl Setting {
-    pub fn of_this_machine() -> Self {
-        let variable = |name| host::var(name).unwrap_or_default();
-        let listed = std::fs::read_to_string("/etc/ld.so.preload").unwrap_or_default();
-        let forced = format!("{} {listed}", variable("LD_PRELOAD").display());
-        Self {
-            library_path: variable("LD_LIBRARY_PATH"),
-            forced: forced.replace(':', " ").split_whitespace().map(str::to_owned).collect(),
-            cache: cache::Cache::read(),
-            path: std::env::split_paths(&variable("PATH")).filter(|folder| !folder.as_os_str().is_empty()).collect(),
-            windows_folder: host::var("SystemRoot").map(PathBuf::from),
-            python_rpath: Vec::new(),
-            python_folder: None,
-            dll_directories: Vec::new(),
-        }
-    }
-}
-
-/// What leads a loader to a place.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Via {
-    Name,
-    Rpath,
-    Variable,
-    Runpath,
-    Cache,
-    System,
-    Beside,
-    Python,
-    DllDirectory,
-    WorkingFolder,
-}
-
-impl Via {
-    pub fn describe(self, system: System) -> &'static str {
-        match self {
-            Self::Name => "by its path",
-            Self::Rpath => "RPATH",
-            Self::Variable => system.variable(),
-            Self::Runpath => "RUNPATH",
-            Self::Cache => "ld.so.cache",
-            Self::System => "system folder",
-            Self::Beside => "same folder",
-            Self::Python if system == System::Linux => "Python's RPATH",
-            Self::Python => "Python's folder",
-            Self::DllDirectory => "DLL directory",
-            Self::WorkingFolder => "working folder",
-        }
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Place {
-    pub path: PathBuf,
-    pub via: Via,
-}
-
-/// A place that gave no library, and why not if there was a file.
-#[derive(Debug, Clone)]
-pub struct Attempt {
-    pub place: Place,
-    pub refusal: Option<String>,
-}
-
-/// When a library is asked for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum When {
-    Linked,
-    Delayed,
-    Preloaded,
-    Plugin,
-}
-
-#[derive(Debug, Clone)]
-pub enum Outcome {
-    /// An index into [`Process::libraries`].
-    Loaded(usize),
-    /// Comes with Windows or with Python, which need not be on this machine.
-    Provided(&'static str),
-    Missing(Vec<Attempt>),
-}
-
-#[derive(Debug, Clone)]
-pub struct Need {
-    pub name: String,
-    pub when: When,
-    pub outcome: Outcome,
-}
-
-pub struct Library {
-    /// As the loader spelled it, links and all: `$ORIGIN` is its folder.
-    pub place: Place,
-    pub id: FileId,
-    pub binary: Rc<Binary>,
-    pub needs: Vec<Need>,
-    /// The first library to link to it. What is opened at run time has none, and so inherits no search path.
-    pub parent: Option<usize>,
-    /// Whether it is a plugin, or was first loaded for one.
-    pub for_plugin: bool,
-    /// The names that it answers to from now on.
-    names: Vec<String>,
-}
-
-impl Library {
-    pub fn folder(&self) -> &Path {
-        self.place.path.parent().unwrap_or(Path::new("."))
-    }
-}
 
 pub struct Process<'a> {
     pub disk: &'a Disk,
