@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from stubs import doctor, problem, report, run
+from stubs import BIN, doctor, link, problem, report, run
 
 ROCM = Path(os.environ["ROCM_PATH"])
 CLANG = ROCM / "bin/amdclang++"
@@ -63,3 +63,13 @@ def test_a_windows_linkers_imports_and_delayed_imports(tmp_path):
     needs = [(need["name"], need["when"], need["status"]) for need in found["needs"]]
     assert needs == [("now.dll", "linked", "found"), ("later.dll", "delayed", "missing")]
     assert problem(found, "missing")["severity"] == "warning"
+
+
+def test_a_program_with_no_runpath_gets_the_real_runtime_from_run(tmp_path):
+    code = "int hipRuntimeGetVersion(int *); int main(void) { int v = 0; hipRuntimeGetVersion(&v); return !v; }"
+    app = link(tmp_path / "app", code, f"-L{ROCM}/lib", "-lamdhip64")
+    env = {"ROCM_PATH": ROCM}
+    assert "libamdhip64.so" in run(app, env=env, status=127).stderr
+    assert "hipify-rs run" in problem(doctor(app, env=env, status=1), "missing")["fix"]
+    run(BIN, "run", "--", app, env=env)
+    run(BIN, "run", "--", BIN, "doctor", app, env=env)
