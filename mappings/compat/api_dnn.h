@@ -27,8 +27,8 @@ static inline miopenStatus_t hipify_miopenSet4dFilterDescriptor(miopenTensorDesc
 }
 
 // MIOpen chooses the type of the arithmetic itself.
-static inline miopenStatus_t hipify_miopenInitConvolutionDescriptor(miopenConvolutionDescriptor_t convolution, int pad_h,
-                                                                    int pad_w, int stride_h, int stride_w,
+static inline miopenStatus_t hipify_miopenInitConvolutionDescriptor(miopenConvolutionDescriptor_t convolution,
+                                                                    int pad_h, int pad_w, int stride_h, int stride_w,
                                                                     int dilation_h, int dilation_w,
                                                                     miopenConvolutionMode_t mode,
                                                                     miopenDataType_t arithmetic) {
@@ -94,7 +94,8 @@ static inline miopenStatus_t hipify_miopenBatchNormalizationForwardTraining(
 #define HIPIFY_DNN_CONVOLUTION(name, Algorithm, first, second)                                                         \
     static inline miopenStatus_t hipify_##name(miopenHandle_t handle, const void* alpha, HIPIFY_DNN_IN(a),             \
                                                HIPIFY_DNN_IN(b), miopenConvolutionDescriptor_t convolution,            \
-                                               Algorithm algorithm, void* workspace, size_t bytes, HIPIFY_DNN_OUT(c)) { \
+                                               Algorithm algorithm, void* workspace, size_t bytes,                     \
+                                               HIPIFY_DNN_OUT(c)) {                                                    \
         return name(handle, alpha, first##_shape, first, second##_shape, second, convolution, algorithm, beta,         \
                     c_shape, c, workspace, bytes);                                                                     \
     }                                                                                                                  \

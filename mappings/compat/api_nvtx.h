@@ -73,7 +73,9 @@ static inline roctx_range_id_t hipify_roctxRangeStart(const hipify_nvtx_attribut
 }
 
 // There is one domain.
-static inline hipify_nvtx_domain hipify_nvtx_domain_create(const char* name) { return (void)name, (hipify_nvtx_domain)0; }
+static inline hipify_nvtx_domain hipify_nvtx_domain_create(const char* name) {
+    return (void)name, (hipify_nvtx_domain)0;
+}
 static inline void hipify_nvtx_domain_destroy(hipify_nvtx_domain domain) { (void)domain; }
 static inline void hipify_nvtx_domain_mark(hipify_nvtx_domain domain, const hipify_nvtx_attributes* event) {
     (void)domain, hipify_roctxMark(event);
@@ -82,7 +84,8 @@ static inline int hipify_nvtx_domain_push(hipify_nvtx_domain domain, const hipif
     return (void)domain, hipify_roctxRangePush(event);
 }
 static inline int hipify_nvtx_domain_pop(hipify_nvtx_domain domain) { return (void)domain, roctxRangePop(); }
-static inline roctx_range_id_t hipify_nvtx_domain_start(hipify_nvtx_domain domain, const hipify_nvtx_attributes* event) {
+static inline roctx_range_id_t hipify_nvtx_domain_start(hipify_nvtx_domain domain,
+                                                        const hipify_nvtx_attributes* event) {
     return (void)domain, hipify_roctxRangeStart(event);
 }
 static inline void hipify_nvtx_domain_end(hipify_nvtx_domain domain, roctx_range_id_t range) {

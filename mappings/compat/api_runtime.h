@@ -68,7 +68,9 @@ inline hipError_t hipWaitExternalSemaphoresAsync(const hipExternalSemaphore_t* s
 
 // CUDA 13 names a place by a struct, where HIP takes the number of a device.
 namespace hipify {
-inline int device_of(hipMemLocation place) { return place.type == hipMemLocationTypeDevice ? place.id : hipCpuDeviceId; }
+inline int device_of(hipMemLocation place) {
+    return place.type == hipMemLocationTypeDevice ? place.id : hipCpuDeviceId;
+}
 }
 inline hipError_t hipMemAdvise(const void* memory, size_t bytes, hipMemoryAdvise advice, hipMemLocation place) {
     return hipMemAdvise(memory, bytes, advice, hipify::device_of(place));

@@ -130,6 +130,9 @@ def mismatch(row: Row, library: Library, comparison: signatures.Comparison) -> s
         return ""
     if cuda and not hip and "CUdeviceptr" in str(cuda.signatures):
         return f"{row.hip}, of ROCm {row.since}, takes other parameters: a void* for each CUdeviceptr"
+    count = sdk.parameter_counts(library.binding).get(row.hip)
+    if cuda and not hip and count is not None and all(len(form.parameters) != count for form in cuda.signatures):
+        return f"{row.hip} takes other parameters: {count} of them"
     # MIOpen is not modelled on cuDNN, so a function that cannot be compared cannot be trusted.
     if hip and hip.signatures and (comparison.uncovered(cuda, hip) if cuda else library.name == "cudnn"):
         return f"{row.hip} takes other parameters: ({signatures.spelt(hip.signatures[0])})"

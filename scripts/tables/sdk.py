@@ -53,6 +53,14 @@ def bound(release: str, binding: str) -> set[str]:
     return {word for path in (folder / f"c{binding}.pxd", folder / f"cy{binding}.pxd") for word in pxd_words(path)}
 
 
+@functools.cache
+def parameter_counts(binding: str) -> dict[str, int]:
+    """How many parameters each function has in the newest bindings, where no header says more."""
+    path = inputs.unpacked(f"rocm{NEWER_RELEASES[-1]}") / f"cy{binding}.pxd"
+    prototypes = re.findall(r"^cdef [^(]*?(\w+)\(([^()]*)\)", path.read_text() if path.is_file() else "", flags=re.M)
+    return {name: parameters.count(",") + 1 if parameters else 0 for name, parameters in prototypes}
+
+
 def pxd_words(path: Path) -> set[str]:
     return words(path.read_text()) if path.is_file() else set()
 

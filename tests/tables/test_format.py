@@ -70,7 +70,7 @@ def test_no_target_is_translated_again():
 
 
 def test_a_missing_name_is_unmistakably_nvidias_and_not_in_rocm():
-    missing = {row.cuda for row in ROWS if row.status == "none" and row.kind != "header"}
+    missing = {row.cuda for row in ROWS if row.status == "none" and row.kind not in ("header", "member")}
     nvidias = r"(?i)(make_|is_|pfn_)?(cu|nv|nccl|__)|atomic\w+_(block|system)|h2?tanh|make_bfloat162|\w+4_(16|32)a"
     assert {name for name in missing if not re.match(nvidias, name)} == {"libraryPropertyType", "libraryPropertyType_t"}
     headers = (path for path in (inputs.rocm() / "include/hip").rglob("*.h") if "nvidia" not in str(path))

@@ -1,5 +1,7 @@
 """Each target that a table calls `compiled` exists in the headers."""
 
+import re
+
 import pytest
 from table_support import ADAPTERS, COMPAT, NAMES, hip_errors, torch_package
 
@@ -64,6 +66,16 @@ def test_equal_enumerators_are_equal(tmp_path):
     source.write_text(headers + "".join(f"static_assert({name} == {canonical});\n" for name, canonical in pairs))
     assert pairs
     assert hip_errors(source, "--offload-host-only", "-w") == ""
+
+
+def test_the_added_error_codes_are_not_hips(tmp_path):
+    added = {port.hip for port in ADAPTERS["api_errors"] if port.hip.startswith("hipify_error")}
+    equal = {name for name, _ in cells(inputs.MAPPINGS / "equal.tsv")}
+    own = {row.hip for row in compiled("runtime", "driver") if re.match("hipError[A-Z]", row.hip)} - equal
+    source = tmp_path / "codes.hip"
+    cases = "".join(f"case {code}:\n" for code in sorted(added | own))
+    source.write_text(f"void all(hipError_t status) {{ switch (status) {{\n{cases}break; }} }}\n")
+    assert hip_errors(source, "--offload-host-only", "-w", "-include", COMPAT / "api_errors.h") == ""
 
 
 def test_a_target_that_does_not_exist_is_noticed(tmp_path):

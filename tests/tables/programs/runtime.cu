@@ -74,6 +74,15 @@ void memory(cudaStream_t stream, cudaEvent_t event) {
     cudaFree(0);
 }
 
+bool is_fatal(cudaError_t status) {
+    switch (status) {
+        case cudaErrorMisalignedAddress:
+        case cudaErrorIllegalInstruction:
+        case cudaErrorIllegalAddress: return true;
+        default: return false;
+    }
+}
+
 void graphs(cudaStream_t stream, cudaGraph_t graph, cudaGraphNode_t node) {
     cudaGraphExec_t executable;
     cudaGraphExecUpdateResultInfo info;
