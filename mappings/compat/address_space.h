@@ -6,12 +6,17 @@
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
 
-HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_isShared(const void* pointer) {
-    return __builtin_amdgcn_is_shared(pointer);
-}
-HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_isLocal(const void* pointer) {
-    return __builtin_amdgcn_is_private(pointer);
-}
+namespace hipify {
+namespace builtin {
+// Inside a template, clang takes these two built-ins for host functions.
+typedef const __attribute__((address_space(0))) void* flat_pointer;
+HIPIFY_DEVICE_FN bool is_shared(const void* pointer) { return __builtin_amdgcn_is_shared((flat_pointer)pointer); }
+HIPIFY_DEVICE_FN bool is_private(const void* pointer) { return __builtin_amdgcn_is_private((flat_pointer)pointer); }
+}  // namespace builtin
+}  // namespace hipify
+
+HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_isShared(const void* at) { return hipify::builtin::is_shared(at); }
+HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_isLocal(const void* at) { return hipify::builtin::is_private(at); }
 HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_isGlobal(const void* pointer) {
     return !hipify_isShared(pointer) && !hipify_isLocal(pointer);
 }

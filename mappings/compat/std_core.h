@@ -24,6 +24,12 @@ extern "C++" {
 #else
 #define HIPIFY_STD_FN inline
 #endif
+// Older clang keeps a deduction guide from device code unless it is marked.
+#if defined(__HIP__) && __clang_major__ < 22
+#define HIPIFY_STD_GUIDE __host__ __device__
+#else
+#define HIPIFY_STD_GUIDE
+#endif
 
 struct __half;
 struct __hip_bfloat16;
@@ -64,6 +70,7 @@ template <class T> struct type_identity { using type = T; };
 template <class T> using type_identity_t = typename type_identity<T>::type;
 template <class T> using remove_cvref = remove_cv<remove_reference_t<T>>;
 template <class T> using remove_cvref_t = typename remove_cvref<T>::type;
+template <class T, class... Arguments> using if_constructible = enable_if_t<is_constructible_v<T, Arguments...>, int>;
 
 using ::std::as_const, ::std::declval, ::std::forward, ::std::move;
 using ::std::index_sequence, ::std::index_sequence_for, ::std::integer_sequence;

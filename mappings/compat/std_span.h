@@ -52,11 +52,11 @@ template <class T, size_t fixed = dynamic_extent> class span {
         return span<T, count == dynamic_extent && fixed != dynamic_extent ? fixed - offset : count>(subspan(offset, count));
     }
 };
-template <class T, class End> span(T*, End) -> span<T>;
-template <class T, size_t count> span(T (&)[count]) -> span<T, count>;
-template <class T, size_t count> span(array<T, count>&) -> span<T, count>;
-template <class T, size_t count> span(const array<T, count>&) -> span<const T, count>;
-template <class Range> span(Range&&) -> span<remove_pointer_t<decltype(declval<Range&>().data())>>;
+template <class T, class End> HIPIFY_STD_GUIDE span(T*, End) -> span<T>;
+template <class T, size_t count> HIPIFY_STD_GUIDE span(T (&)[count]) -> span<T, count>;
+template <class T, size_t count> HIPIFY_STD_GUIDE span(array<T, count>&) -> span<T, count>;
+template <class T, size_t count> HIPIFY_STD_GUIDE span(const array<T, count>&) -> span<const T, count>;
+template <class Range> HIPIFY_STD_GUIDE span(Range&&) -> span<remove_pointer_t<decltype(declval<Range&>().data())>>;
 
 }  // namespace std
 }  // namespace hipify_cuda

@@ -19,12 +19,15 @@ struct ignorer {
 };
 inline constexpr ignorer ignore{};
 
+// Device code cannot call inherited constructors, so these pass their arguments on.
 template <class A, class B> struct pair : ::std::pair<A, B> {
-    using ::std::pair<A, B>::pair;
     pair() = default;
     pair(const pair&) = default;
     pair(pair&&) = default;
-    HIPIFY_STD_FN constexpr pair(const ::std::pair<A, B>& other) : ::std::pair<A, B>(other) {}
+    HIPIFY_STD_FN constexpr pair(const A& a, const B& b) : ::std::pair<A, B>(a, b) {}
+    template <class C = A, class D = B, if_constructible<::std::pair<A, B>, C, D> = 0>
+    HIPIFY_STD_FN constexpr pair(C&& a, D&& b) : ::std::pair<A, B>(static_cast<C&&>(a), static_cast<D&&>(b)) {}
+    template <class C, class D> HIPIFY_STD_FN constexpr pair(const ::std::pair<C, D>& other) : ::std::pair<A, B>(other) {}
     template <class C, class D> HIPIFY_STD_FN constexpr pair& operator=(const ::std::pair<C, D>& other) {
         this->first = other.first;
         this->second = other.second;
@@ -32,18 +35,21 @@ template <class A, class B> struct pair : ::std::pair<A, B> {
     }
     HIPIFY_STD_FN constexpr pair& operator=(const pair& other) { return operator=<A, B>(other); }
 };
-template <class A, class B> pair(A, B) -> pair<A, B>;
+template <class A, class B> HIPIFY_STD_GUIDE pair(A, B) -> pair<A, B>;
 template <class A, class B> HIPIFY_STD_FN constexpr pair<decay_t<A>, decay_t<B>> make_pair(A&& a, B&& b) {
     return {static_cast<A&&>(a), static_cast<B&&>(b)};
 }
 
 template <class... T> struct tuple : ::std::tuple<T...> {
-    using ::std::tuple<T...>::tuple;
     tuple() = default;
     tuple(const tuple&) = default;
     tuple(tuple&&) = default;
-    template <class Other, enable_if_t<is_same_v<Other, ::std::tuple<T...>>, int> = 0>
-    HIPIFY_STD_FN constexpr tuple(Other&& other) : ::std::tuple<T...>(static_cast<Other&&>(other)) {}
+    template <size_t count = sizeof...(T), enable_if_t<count != 0, int> = 0>
+    HIPIFY_STD_FN constexpr tuple(const T&... values) : ::std::tuple<T...>(values...) {}
+    template <class First, class... More, enable_if_t<sizeof...(More) != 0 || !is_same_v<decay_t<First>, tuple>, int> = 0,
+              if_constructible<::std::tuple<T...>, First, More...> = 0>
+    HIPIFY_STD_FN constexpr tuple(First&& first, More&&... more)
+        : ::std::tuple<T...>(static_cast<First&&>(first), static_cast<More&&>(more)...) {}
     HIPIFY_STD_FN constexpr tuple& operator=(const tuple& other) { return assign(other, index_sequence_for<T...>()); }
     template <class Other, enable_if_t<tuple_size<Other>::value == sizeof...(T), int> = 0>
     HIPIFY_STD_FN constexpr tuple& operator=(const Other& other) {
@@ -56,7 +62,7 @@ template <class... T> struct tuple : ::std::tuple<T...> {
         return *this;
     }
 };
-template <class... T> tuple(T...) -> tuple<T...>;
+template <class... T> HIPIFY_STD_GUIDE tuple(T...) -> tuple<T...>;
 template <class... T> HIPIFY_STD_FN constexpr tuple<decay_t<T>...> make_tuple(T&&... values) {
     return tuple<decay_t<T>...>(static_cast<T&&>(values)...);
 }
@@ -84,7 +90,7 @@ template <class T, size_t count> struct array : ::std::array<T, count> {
     }
     friend HIPIFY_STD_FN constexpr bool operator!=(const array& a, const array& b) { return !(a == b); }
 };
-template <class T, class... More> array(T, More...) -> array<T, 1 + sizeof...(More)>;
+template <class T, class... More> HIPIFY_STD_GUIDE array(T, More...) -> array<T, 1 + sizeof...(More)>;
 
 }  // namespace std
 }  // namespace hipify_cuda

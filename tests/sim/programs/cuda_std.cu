@@ -53,6 +53,16 @@ __host__ __device__ void containers() {
     CHECK(maybe.value() == 6 && maybe == cuda::std::make_optional(6) && maybe == 6 && maybe.emplace(7) == 7);
     maybe = cuda::std::nullopt;
     CHECK(!maybe.has_value());
+    maybe = 3;
+    cuda::std::optional<long> wider = maybe;
+    maybe = {};
+    CHECK(*wider == 3 && !maybe && maybe < wider);
+
+    cuda::std::tuple deduced(1, 2.5);
+    cuda::std::tuple<long, double> converted = deduced;
+    cuda::std::pair<int2, int> braced = {{1, 2}, 3};
+    cuda::std::array listed{4, 5};
+    CHECK(cuda::std::get<long>(converted) == 1 && braced.first.y == 2 && listed.back() == 5 && cuda::std::pair(1, 2) < cuda::std::pair(1, 3));
 }
 
 template <class T> __host__ __device__ void half_limits(float largest, float smallest, float epsilon) {

@@ -62,6 +62,7 @@ template <class Want, class Got> __host__ __device__ bool is(Got got, Want want)
 __host__ __device__ void overloads() {
     CHECK(is(max(0.5, 1.5f), 1.5) && is(min(0.25f, 0.5f), 0.25f) && is(max(NAN, 2.0), 2.0) && is(min(3, 4), 3));
     CHECK(is(max(3000000000u, 1), 3000000000u) && is(min(-1, 5u), 5u) && is(min(size_t(1) << 40, size_t(1) << 41), size_t(1) << 40));
+    CHECK(is(min(uint8_t(7), 9u), 7u) && is(max(short(-1), 2), 2) && is(max(~0ull - 1, 1ll), ~0ull - 1));
     CHECK(is(umin(-1, 2), 2u) && is(llmax(1ll << 40, 2), 1ll << 40) && is(ullmin(-1, 2), 2ull));
     CHECK(is(rsqrt(4.f), 0.5f) && is(rsqrtf(4), 0.5f) && is(rsqrt(4.0), 0.5) && is(rsqrt(4), 0.5) && is(normcdf(0.f), 0.5f));
     CHECK(alignof(double4_16a) == 16 && alignof(ulong4_32a) == 32 && make_longlong4_32a(1, 2, 3, 4).w == 4);

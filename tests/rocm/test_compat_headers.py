@@ -1,0 +1,129 @@
+"""Every compatibility header obeys the rules in mappings/README.md, and supplies what its rows promise."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+MAPPINGS = Path(__file__).resolve().parents[2] / "mappings"
+COMPAT = MAPPINGS / "compat"
+HEADERS = sorted(path.name for path in COMPAT.glob("*.h"))
+PORTS = {
+    f"{path.stem}.h": [line.split("\t") for line in path.read_text().splitlines() if not line.startswith("#")]
+    for path in sorted((MAPPINGS / "ports").glob("*.tsv"))
+}
+STRICT = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I", COMPAT]
+TORCH = ["-std=c++20", "-D__HIP_NO_HALF_OPERATORS__=1", "-D__HIP_NO_HALF_CONVERSIONS__=1", "-DHIPBLAS_V2"]
+SYNC = ["-DHIP_ENABLE_WARP_SYNC_BUILTINS"]
+# Between them, each choice meets each GPU.
+SETUPS = {
+    "gfx942": ["--offload-arch=gfx942"],
+    "gfx1100-sync": ["--offload-arch=gfx1100", "--offload-device-only", *SYNC],
+    "gfx942-torch-sync": ["--offload-arch=gfx942", "--offload-device-only", *TORCH, *SYNC],
+    "gfx1100-torch": ["--offload-arch=gfx1100", "--offload-device-only", *TORCH],
+}
+
+
+def errors(*command):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=600, check=False)
+    return f"exit {done.returncode}\n{done.stderr[:6000]}" if done.returncode else ""
+
+
+def rocm():
+    return Path(os.environ["ROCM_PATH"])
+
+
+def hip_errors(*arguments):
+    return errors(rocm() / "bin/amdclang++", "-x", "hip", "-std=c++17", *STRICT, *arguments)
+
+
+def source(folder, headers, rest=""):
+    path = folder / f"{headers[0]}.{len(headers)}.txt"
+    path.write_text("".join(f'#include "{header}"\n' for header in headers) + rest)
+    return path
+
+
+def mentions(rows):
+    """Code that compiles only if the target of each row exists."""
+    lines = []
+    for _, hip, kind, *_ in rows:
+        proof = "proof_of_" + re.sub(r"\W", "_", hip)
+        if kind == "header" and hip != "-":
+            lines.append(f"#include <{hip}>")
+        elif kind == "namespace":
+            lines.append(f"namespace {proof} = {hip};")
+        elif kind not in ("header", "member"):
+            using = f"namespace {proof} {{ using ::{hip}; }}"
+            lines.append(f"#ifndef {hip}\n{using}\n#endif" if hip.isidentifier() else using)
+    return "\n".join(lines) + "\n"
+
+
+@pytest.mark.parametrize("header", HEADERS)
+def test_a_header_can_be_pasted_and_defines_nothing_of_nvidias(header):
+    text = (COMPAT / header).read_text()
+    guard = f"HIPIFY_{header.upper().replace('.', '_')}"
+    assert re.match(rf"(//.*\n)+#ifndef {guard}\n#define {guard}\n", text)
+    assert text.endswith("#endif\n")
+    assert "#pragma once" not in text
+    for line in re.findall(r'^\s*#\s*include\s*".*', text, re.MULTILINE):
+        assert line in [f'#include "{sibling}"' for sibling in HEADERS]
+    assert not re.findall(r"#\s*define\s+(_*(?:CUDA|NV|cuda)\w*)", text)
+
+
+@pytest.mark.parametrize("header", PORTS)
+def test_rows_are_sorted_explained_and_unique(header):
+    rows = PORTS[header]
+    names = [row[0] for row in rows]
+    assert header in HEADERS
+    assert names == sorted(set(names))
+    assert not set(names) & {row[0] for other in PORTS if other != header for row in PORTS[other]}
+    for _, _, _, fidelity, note in rows:
+        assert fidelity == "exact" or (fidelity in ("slow", "differs") and note != "-")
+
+
+@pytest.mark.parametrize("language", ["c", "c++"])
+def test_each_header_is_harmless_without_rocm(tmp_path, language):
+    assert errors("gcc", "-x", language, *STRICT, *(source(tmp_path, [header]) for header in HEADERS)) == ""
+
+
+@pytest.mark.parametrize("platform", [[], ["-D__HIP_PLATFORM_AMD__"]])
+@pytest.mark.parametrize(("language", "standard"), [("c", "c99"), ("c++", "c++11"), ("c++", "c++20")])
+def test_the_headers_are_harmless_under_a_host_compiler_with_rocm(tmp_path, language, standard, platform):
+    flags = [f"-std={standard}", *platform, "-isystem", rocm() / "include", *STRICT]
+    assert errors("gcc", "-x", language, *flags, source(tmp_path, HEADERS * 2)) == ""
+
+
+@pytest.mark.parametrize("setup", SETUPS)
+def test_the_headers_compile_together(tmp_path, setup):
+    assert hip_errors(*SETUPS[setup], source(tmp_path, HEADERS)) == ""
+
+
+def test_the_headers_compile_over_hip_7(tmp_path):
+    [newer] = Path(os.environ["TORCH_VENV"]).glob("lib/python*/site-packages/triton/backends/amd/include/hip")
+    for folder in (rocm() / "include/hip", newer):
+        shutil.copytree(folder, tmp_path / "hip", dirs_exist_ok=True)
+    flags = ["--offload-arch=gfx942", "-I", tmp_path, "--system-header-prefix=hip/"]
+    proof = "static_assert(HIP_VERSION_MAJOR == 7);\n"
+    assert hip_errors(*flags, source(tmp_path, HEADERS[::-1], proof)) == ""
+
+
+# One setup each, in turn, because a compile takes most of a second.
+@pytest.mark.parametrize("header", PORTS)
+def test_a_header_supplies_its_rows_when_it_comes_first(tmp_path, header):
+    flags = list(SETUPS.values())[list(PORTS).index(header) % len(SETUPS)]
+    assert hip_errors(*flags, "--offload-device-only", source(tmp_path, [header], mentions(PORTS[header]))) == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("setup", SETUPS)
+@pytest.mark.parametrize("header", HEADERS)
+def test_each_header_comes_first_in_each_setup(tmp_path, header, setup):
+    assert hip_errors(*SETUPS[setup], source(tmp_path, [header], mentions(PORTS.get(header, [])))) == ""
+
+
+def test_a_missing_target_is_noticed(tmp_path):
+    missing = mentions([["__none", "hipify_none", "function"]])
+    assert "hipify_none" in errors("gcc", "-x", "c++", *STRICT, source(tmp_path, ["builtin.h"], missing))
