@@ -61,6 +61,12 @@ def mentions(rows):
     return "\n".join(lines) + "\n"
 
 
+def first_in_a_file(folder, header):
+    # Some of the adapters' targets are in libraries that the user includes, so tests/tables checks those.
+    rows = [] if header.startswith("api_") else PORTS.get(header, [])
+    return source(folder, [header], mentions(rows))
+
+
 @pytest.mark.parametrize("header", HEADERS)
 def test_a_header_can_be_pasted_and_defines_nothing_of_nvidias(header):
     text = (COMPAT / header).read_text()
@@ -114,14 +120,14 @@ def test_the_headers_compile_over_hip_7(tmp_path):
 @pytest.mark.parametrize("header", PORTS)
 def test_a_header_supplies_its_rows_when_it_comes_first(tmp_path, header):
     flags = list(SETUPS.values())[list(PORTS).index(header) % len(SETUPS)]
-    assert hip_errors(*flags, "--offload-device-only", source(tmp_path, [header], mentions(PORTS[header]))) == ""
+    assert hip_errors(*flags, "--offload-device-only", first_in_a_file(tmp_path, header)) == ""
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("setup", SETUPS)
 @pytest.mark.parametrize("header", HEADERS)
 def test_each_header_comes_first_in_each_setup(tmp_path, header, setup):
-    assert hip_errors(*SETUPS[setup], source(tmp_path, [header], mentions(PORTS.get(header, [])))) == ""
+    assert hip_errors(*SETUPS[setup], first_in_a_file(tmp_path, header)) == ""
 
 
 def test_a_missing_target_is_noticed(tmp_path):

@@ -37,7 +37,9 @@ def test_a_host_compiler_shares_the_narrow_types_with_hips(tmp_path):
     (tmp_path / "in/halves.cu").write_bytes((PROGRAMS / "host_halves.cu").read_bytes())
     twin = simulator.translate(tmp_path / "in/halves.cu", tmp_path / "out")
     flags = ["-D__HIP_PLATFORM_AMD__", "-isystem", Path(simulator.setting("ROCM_PATH"), "include")]
-    simulator.clang("-x", "hip", "--offload-arch=gfx942", "--cuda-host-only", "-fPIE", "-c", twin, "-o", tmp_path / "hip.o")
+    simulator.clang(
+        "-x", "hip", "--offload-arch=gfx942", "--cuda-host-only", "-fPIE", "-c", twin, "-o", tmp_path / "hip.o"
+    )
     simulator.tool("g++", *flags, "-DCALLER", tmp_path / "hip.o", "-x", "c++", twin, "-o", tmp_path / "program")
     assert simulator.execute(tmp_path / "program") == "6.5 7e\n"
 
@@ -64,8 +66,7 @@ def test_stated_rounding_is_never_fused_and_hot_intrinsics_are_one_instruction(t
     target = [f"--offload-arch={arch}", "--offload-device-only", "-I", simulator.COMPAT]
     assembly = simulator.clang("-x", "hip", "-O3", *target, *flags, "-S", tmp_path / "k.hip", "-o", "-")
     bodies = dict(re.findall(r"^(\w+):.*?\n(.*?)s_endpgm", assembly, re.MULTILINE | re.DOTALL))
-    # A `mix` instruction with nothing to add only widens its operands.
-    fused = {name for name in KERNELS if re.search(r"\bv_(pk_)?(fmac?|ma[cd])_f", bodies[name])}
+    fused = {name for name in KERNELS if re.search(r"\bv_(pk_)?(fma|ma[cd]_(f|mix))", bodies[name])}
     assert fused == {"plain", "packed"}
     assert bodies["packed"].count("v_pk_fma_f16") == bodies["permute"].count("v_perm_b32") == 1
     assert bodies["dot"].count("v_dot4") == (arch != "gfx900")
@@ -83,7 +84,9 @@ def test_the_digests_come_from_cudas_own_headers(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["narrow_floats", "simd", "rounding", "memory", "cuda_std", "torch_halves", "host_halves"])
+@pytest.mark.parametrize(
+    "name", ["narrow_floats", "simd", "rounding", "memory", "cuda_std", "torch_halves", "host_halves"]
+)
 def test_a_program_is_valid_cuda(tmp_path, name):
     flags = ["-std=c++17", "-arch=sm_100", "--extended-lambda", "--expt-relaxed-constexpr", "-I", simulator.RUNTIME]
     simulator.tool(cuda("bin/nvcc"), *flags, "-cuda", PROGRAMS / f"{name}.cu", "-o", tmp_path / "out.ii")

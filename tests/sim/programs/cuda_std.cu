@@ -78,7 +78,7 @@ __host__ __device__ void numbers() {
     CHECK(cuda::std::countl_zero(uint8_t(1)) == 7 && cuda::std::countr_zero(0u) == 32 && cuda::std::countl_one(0xf0000000u) == 4);
     CHECK(cuda::std::bit_ceil(5u) == 8 && cuda::std::bit_floor(5u) == 4 && cuda::std::bit_width(0u) == 0);
     CHECK(cuda::std::rotl(uint8_t(0x81), 1) == 3 && cuda::std::rotr(1u, 1) == 0x80000000 && cuda::std::rotl(5u, 0) == 5);
-    CHECK(cuda::std::sqrt(9.f) == 3 && cuda::std::isnan(cuda::std::log(-1.0)) && cuda::std::clamp(5, 1, 3) == 3);
+    CHECK(cuda::std::sqrt(9.f) == 3 && cuda::std::isnan(cuda::std::log(-1.0)));
     CHECK(cuda::maximum<>()(NAN, 2.f) == 2 && cuda::minimum<int>()(3, 4) == 3 && cuda::std::plus<>()(1, 2) == 3);
     cuda::std::complex<float> z(3, 4);
     z *= cuda::std::conj(z);

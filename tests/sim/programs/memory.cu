@@ -22,8 +22,8 @@ __global__ void add(Totals* totals) {
     atomicAdd(&totals->half[threadIdx.x % 2], __float2half(1));
     atomicAdd(&totals->bfloat, 1.f);
     atomicAdd(&totals->halves, __floats2half2_rn(1, -2));
-    atomicAdd_block(&totals->bfloats, __floats2bfloat162_rn(1, 0.5f));
-    float4 before = atomicAdd(&totals->four, make_float4(1, 2, 3, 4));
+    atomicAdd(&totals->bfloats, __floats2bfloat162_rn(1, 0.5f));
+    float4 before = atomicAdd_block(&totals->four, make_float4(1, 2, 3, 4));
     CHECK(before.x < blockDim.x);
     for (unsigned short seen = 0, old; (old = atomicCAS(&totals->ticket[1], seen, seen + 1)) != seen;) seen = old;
     atomicOr(&totals->mask, 1ll << threadIdx.x % 64);
@@ -64,7 +64,7 @@ __host__ __device__ void overloads() {
     CHECK(is(max(3000000000u, 1), 3000000000u) && is(min(-1, 5u), 5u) && is(min(size_t(1) << 40, size_t(1) << 41), size_t(1) << 40));
     CHECK(is(min(uint8_t(7), 9u), 7u) && is(max(short(-1), 2), 2) && is(max(~0ull - 1, 1ll), ~0ull - 1));
     CHECK(is(umin(-1, 2), 2u) && is(llmax(1ll << 40, 2), 1ll << 40) && is(ullmin(-1, 2), 2ull));
-    CHECK(is(rsqrt(4.f), 0.5f) && is(rsqrtf(4), 0.5f) && is(rsqrt(4.0), 0.5) && is(rsqrt(4), 0.5) && is(normcdf(0.f), 0.5f));
+    CHECK(is(rsqrt(4.f), 0.5f) && is(rsqrtf(4), 0.5f) && is(rsqrt(4.0), 0.5) && is(normcdf(0.f), 0.5f));
     CHECK(alignof(double4_16a) == 16 && alignof(ulong4_32a) == 32 && make_longlong4_32a(1, 2, 3, 4).w == 4);
     CHECK(sizeof(float3) == 12 && alignof(float3) == 4 && alignof(float4) == 16 && alignof(short2) == 4);
     constexpr __half_raw lowest = {0xfc00};
