@@ -1,1 +1,160 @@
-//! Findings about the user's code, as data.
+//! Findings as data. Rules make them, and `report` prints them.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident,)*) => {
+        /// A kind of finding. Its name is stable.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum Code {
+            $(#[serde(rename = $name)] $variant,)*
+        }
+
+        impl Code {
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+
+            pub fn severity(self) -> Severity {
+                match self {
+                    $(Self::$variant => Severity::$severity,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    MissingName "missing-name" Error,
+    MissingHeader "missing-header" Error,
+    UnportedPtx "unported-ptx" Error,
+    MergedTypes "merged-types" Error,
+    MalformedSource "malformed-source" Warning,
+    DeprecatedName "deprecated-name" Warning,
+    SlowEmulation "slow-emulation" Warning,
+    DifferentMeaning "different-meaning" Warning,
+    MixedWarps "mixed-warps" Warning,
+    UnresolvedInclude "unresolved-include" Warning,
+    SkippedFile "skipped-file" Warning,
+    NativeWarps "native-warps" Note,
+    PortableArm "portable-arm" Note,
+}
+
+/// Every occurrence of one fault in one file.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Finding {
+    pub code: Code,
+    /// What it is about: a name, a header, an instruction. Findings with one code and subject are repeats.
+    pub subject: String,
+    pub message: String,
+    pub help: String,
+    /// In order. Empty if it is about the whole file.
+    pub places: Vec<Place>,
+}
+
+impl Finding {
+    pub fn new(code: Code, subject: impl Into<String>, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { code, subject: subject.into(), message: message.into(), help: help.into(), places: Vec::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.places.len().max(1)
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct FileFindings {
+    /// Absolute, or `<stdin>`.
+    pub path: String,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Place {
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters. A tab is one, and so is each byte that is not UTF-8.
+    pub column: u32,
+    /// The line, or the part of a long one around the place. Repeats have none unless details were asked for.
+    pub excerpt: String,
+    /// The bytes of `excerpt` that the finding is about.
+    pub marked: Range<u32>,
+}
+
+/// How much of a long line an excerpt keeps on each side.
+const CONTEXT: usize = 160;
+
+/// Turns rising offsets into places, in one pass over the file.
+pub struct Locator<'a> {
+    source: &'a [u8],
+    at: usize,
+    line_start: usize,
+    line: u32,
+    column: u32,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(source: &'a [u8], start: usize) -> Self {
+        Self { source, at: start, line_start: start, line: 1, column: 1 }
+    }
+
+    pub fn place(&mut self, range: Range<usize>, with_excerpt: bool) -> Place {
+        let start = range.start.max(self.at);
+        if let Some(last) = memchr::memrchr(b'\n', &self.source[self.at..start]) {
+            self.line += memchr::memchr_iter(b'\n', &self.source[self.at..start]).count() as u32;
+            self.line_start = self.at + last + 1;
+            (self.at, self.column) = (self.line_start, 1);
+        }
+        let width = |chunk: std::str::Utf8Chunk| chunk.valid().chars().count() + chunk.invalid().len();
+        self.column += self.source[self.at..start].utf8_chunks().map(width).sum::<usize>() as u32;
+        self.at = start;
+        let mut place = Place { line: self.line, column: self.column, ..Place::default() };
+        if with_excerpt {
+            let rest = &self.source[start..self.source.len().min(start + 2 * CONTEXT)];
+            let rest = rest.split(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or(rest);
+            let (marked, tail) = rest.split_at(range.end.saturating_sub(start).min(rest.len()));
+            let head = &self.source[self.line_start.max(start.saturating_sub(CONTEXT))..start];
+            let [head, marked, tail] = [head, marked, tail].map(String::from_utf8_lossy);
+            place.marked = head.len() as u32..(head.len() + marked.len()) as u32;
+            place.excerpt = [head, marked, tail].concat();
+        }
+        place
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters() {
+        let source = "a\r\n\t/* é */ bad(); bad();\r\n";
+        let mut locator = Locator::new(source.as_bytes(), 0);
+        let places: Vec<_> = source.match_indices("bad").map(|(at, _)| locator.place(at..at + 3, true)).collect();
+        assert_eq!(places.iter().map(|place| (place.line, place.column)).collect::<Vec<_>>(), [(2, 10), (2, 17)]);
+        assert_eq!(places[0].excerpt, "\t/* é */ bad(); bad();");
+        assert_eq!(places[0].marked, 10..13);
+    }
+}

@@ -1,5 +1,14 @@
 //! Bytes to tokens. Lexing never fails, and takes linear time.
 
+mod brackets;
+mod directive;
+pub mod encoding;
+mod filter;
+mod scan;
+mod source;
 mod token;
 
-pub use token::{Kind, Token, Tokens};
+pub use directive::{Directive, Verb};
+pub use filter::WordFilter;
+pub use source::Source;
+pub use token::{Kind, Token, Tokens, is_word_byte, word_end};

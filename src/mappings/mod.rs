@@ -1,0 +1,102 @@
+//! The tables: what HIP calls each CUDA name and header, for one target.
+
+pub mod compat;
+mod custom;
+mod index;
+mod row;
+
+pub use compat::Needs;
+use custom::Custom;
+pub use row::{Row, Status};
+
+use crate::config::{Settings, Target, TorchHipify};
+use crate::error::Result;
+use crate::lex::WordFilter;
+
+/// The `library` of a row from `--map`.
+pub const CUSTOM: &str = "--map";
+
+pub struct Tables {
+    target: Target,
+    custom: Custom,
+}
+
+impl Tables {
+    pub fn load(settings: &Settings) -> Result<Self> {
+        let mut custom = Custom::default();
+        settings.maps.iter().try_for_each(|path| custom.read(path.as_path()))?;
+        Ok(Self { target: settings.target, custom })
+    }
+
+    /// Admits the first identifier of every name.
+    pub fn filter(&self) -> WordFilter {
+        let mut filter = WordFilter(Box::new(*include_bytes!(concat!(env!("OUT_DIR"), "/filter.bin"))));
+        self.custom.names.keys().filter_map(|name| name.split("::").next()).for_each(|head| filter.insert(head.as_bytes()));
+        filter
+    }
+
+    /// The row for an identifier or a qualified name.
+    pub fn name(&self, name: &[u8]) -> Option<Row<'_>> {
+        if !self.custom.names.is_empty()
+            && let Some((from, to)) = str::from_utf8(name).ok().and_then(|name| self.custom.names.get_key_value(name))
+        {
+            return Some(custom_row(from, to, "name"));
+        }
+        self.choose(name)
+    }
+
+    /// The row for a header or for a folder above it, and the header's new name.
+    pub fn header(&self, path: &str) -> Option<(Row<'_>, String)> {
+        let folders = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]);
+        std::iter::once(path).chain(folders).find_map(|key| {
+            let custom = self.custom.headers.get_key_value(key).map(|(from, to)| custom_row(from, to, "header"));
+            let row = custom.or_else(|| self.choose(format!("{}{key}", index::HEADER).as_bytes()))?;
+            let rest = if row.hip.ends_with('/') { &path[key.len()..] } else { "" };
+            Some((row, format!("{}{rest}", row.hip)))
+        })
+    }
+
+    /// Whether `--map` names this header, which then wins even over a file of the project.
+    pub fn has_custom_header(&self, path: &str) -> bool {
+        self.custom.headers.contains_key(path)
+    }
+
+    /// The rows of the plain identifiers that start with `prefix`.
+    pub fn names_from<'a>(&'a self, prefix: &str) -> Vec<Row<'a>> {
+        let custom = self.custom.names.keys().map(String::as_str).filter(|name| name.starts_with(prefix));
+        let mut names: Vec<&str> = row::keys_from(prefix).map(|name| name as &str).chain(custom).collect();
+        names.sort_unstable();
+        names.dedup();
+        names.into_iter().filter(|name| !name.contains(':')).filter_map(|name| self.name(name.as_bytes())).collect()
+    }
+
+    /// Of the rows that apply, the first for this ROCm; else the first, which does not exist in it.
+    fn choose(&self, key: &[u8]) -> Option<Row<'static>> {
+        let mut rows = row::with_key(key).filter(|row| match row.library {
+            "torch" => self.target.torch.is_some(),
+            "torch-v1" => self.target.torch == Some(TorchHipify::V1),
+            "torch-v2" => self.target.torch == Some(TorchHipify::V2),
+            _ => true,
+        });
+        let first = rows.next()?;
+        Some(std::iter::once(first).chain(rows).find(|row| row.exists_in(self.target.rocm)).unwrap_or(first))
+    }
+}
+
+/// Every compiled-in row, whatever the target.
+pub fn all_rows() -> impl Iterator<Item = Row<'static>> {
+    let mut keys: Vec<_> = row::keys_from("").collect();
+    keys.dedup();
+    keys.into_iter().flat_map(|key| row::with_key(key.as_bytes()))
+}
+
+/// One name for all the HIP enumerators that have the same value.
+pub fn canonical_enumerator(hip: &str) -> &str {
+    let mut pairs = include_str!("../../mappings/equal.tsv").lines().filter_map(|line| line.split_once('\t'));
+    pairs.find(|(name, _)| *name == hip).map_or(hip, |(_, canonical)| canonical)
+}
+
+fn custom_row<'a>(cuda: &'a str, hip: &'a str, kind: &'a str) -> Row<'a> {
+    let (status, needs) = (Status::Supported, Needs::NONE);
+    Row { cuda, hip, kind, status, since: None, removed: None, needs, library: CUSTOM, proof: "unchecked", note: "" }
+}
