@@ -23,6 +23,11 @@ impl Edits {
         self.replace(at..at, text);
     }
 
+    /// Inserts whole lines, before whatever else is inserted there.
+    pub fn insert_first(&mut self, at: usize, lines: String) {
+        self.0.insert(0, Edit { range: at..at, text: lines.into() });
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -90,6 +90,11 @@ pub fn all_rows() -> impl Iterator<Item = Row<'static>> {
     keys.into_iter().flat_map(|key| row::with_key(key.as_bytes()))
 }
 
+/// Whether a library's table has this name, even if a compatibility header's row wins over it.
+pub fn is_in_library(name: &str, library: &str) -> bool {
+    row::with_key(name.as_bytes()).any(|row| row.library == library)
+}
+
 /// One name for all the HIP enumerators that have the same value.
 pub fn canonical_enumerator(hip: &str) -> &str {
     let mut pairs = include_str!("../../mappings/equal.tsv").lines().filter_map(|line| line.split_once('\t'));

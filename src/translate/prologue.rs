@@ -1,0 +1,107 @@
+//! The lines that go above a translation, and the `#line` that keeps line N at line N.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::{Draft, Input};
+use crate::config::Target;
+use crate::mappings::Needs;
+
+#[derive(Debug, Default)]
+pub struct Prologue {
+    /// The start of the line that it goes before.
+    pub at: usize,
+    /// Whether HIP's runtime header comes first, as CUDA's does under nvcc.
+    pub runtime: bool,
+    /// Macros for the names that `##` builds.
+    pub aliases: Vec<(String, String)>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Native {
+    #[default]
+    No,
+    Yes,
+    /// If the build defines one of these macros.
+    With(Vec<String>),
+}
+
+/// What a unit takes on from the files that it includes.
+#[derive(Debug, Default)]
+pub struct Inherited {
+    pub needs: Needs,
+    pub native: Native,
+}
+
+impl Draft {
+    /// The translation. `origin` is the path for `#line`: empty to give only the number, `None` for no `#line`.
+    pub fn text<'a>(&mut self, input: &Input<'a>, inherited: &Inherited, origin: Option<&str>, target: &Target) -> Cow<'a, [u8]> {
+        let mut edits = std::mem::take(&mut self.edits);
+        let mut lines = self.lines(input, inherited, target);
+        if !lines.is_empty() {
+            let before = &input.bytes[..self.prologue.at];
+            if let Some(origin) = origin {
+                let number = 1 + memchr::memchr_iter(b'\n', before).count();
+                let _ = writeln!(lines, "#line {number}{}", if origin.is_empty() { String::new() } else { quoted(origin) });
+            }
+            let crlf = memchr::memchr(b'\n', input.bytes).is_some_and(|at| input.bytes[..at].ends_with(b"\r"));
+            edits.insert_first(before.len(), if crlf { lines.replace('\n', "\r\n") } else { lines });
+        }
+        if edits.is_empty() {
+            return Cow::Borrowed(input.bytes);
+        }
+        let mut out = Vec::new();
+        edits.apply(input.bytes, &mut out);
+        Cow::Owned(out)
+    }
+
+    fn lines(&self, input: &Input, inherited: &Inherited, target: &Target) -> String {
+        const NATIVE: &str = "#define HIPIFY_WARP_NATIVE 1\n";
+        let mut lines = match &inherited.native {
+            Native::No => String::new(),
+            Native::Yes => NATIVE.to_owned(),
+            Native::With(switches) => format!("#if defined({})\n{NATIVE}#endif\n", switches.join(") || defined(")),
+        };
+        if self.prologue.runtime {
+            lines.push_str("#include <hip/hip_runtime.h>\n");
+        }
+        let needs = (self.facts.needs | inherited.needs).without(self.facts.supplied);
+        if let Some(folder) = input.compat_folder {
+            lines.extend(needs.names().map(|name| format!("#include \"{folder}/{name}\"\n")));
+        } else if !needs.is_empty() {
+            lines.push_str("// hipify-rs: off\n");
+            paste(needs, &mut Needs::default(), target, &mut lines);
+            lines.push_str("// hipify-rs: on\n");
+        }
+        lines.extend(self.prologue.aliases.iter().map(|(from, to)| format!("#define {from} {to}\n")));
+        lines
+    }
+}
+
+/// Writes headers out with their siblings in place. One that was under a conditional may be needed again.
+fn paste(needs: Needs, pasted: &mut Needs, target: &Target, out: &mut String) {
+    for (name, text) in needs.texts(target) {
+        if Needs::named(name).without(*pasted).is_empty() {
+            continue;
+        }
+        *pasted |= Needs::named(name);
+        let mut depth = 0;
+        for line in text.lines() {
+            depth += i32::from(line.starts_with("#if")) - i32::from(line.starts_with("#endif"));
+            match line.trim().strip_prefix("#include \"").and_then(|rest| rest.split('"').next()) {
+                Some(sibling) if depth <= 1 => paste(Needs::named(sibling), pasted, target, out),
+                Some(sibling) => paste(Needs::named(sibling), &mut pasted.clone(), target, out),
+                None => out.extend([line, "\n"]),
+            }
+        }
+    }
+}
+
+fn quoted(path: &str) -> String {
+    let escaped = |c: char| match c {
+        '"' | '\\' | '?' => format!("\\{c}"),
+        _ if c.is_ascii_control() => format!("\\{:03o}", c as u32),
+        _ => c.to_string(),
+    };
+    format!(" \"{}\"", path.chars().map(escaped).collect::<String>())
+}

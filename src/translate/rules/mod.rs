@@ -1,0 +1,89 @@
+//! The rules, one to a file.
+
+mod assembly;
+mod chevrons;
+mod collisions;
+mod guards;
+mod includes;
+mod launch_bounds;
+mod merged;
+mod names;
+mod opening;
+mod pastes;
+mod portable;
+mod properties;
+mod syntax;
+mod width;
+
+use super::pass::Pass;
+use crate::diagnostic::Code;
+use crate::lex::{Kind, Token};
+use crate::mappings::CUSTOM;
+
+/// Looks at one word. True if the tables have no say about it afterwards.
+pub type WordRule = fn(&mut Pass, Token) -> bool;
+
+/// What rules remember from one word to the next.
+#[derive(Default)]
+pub struct Memory<'a> {
+    merged: merged::Seen<'a>,
+    macros: std::cell::OnceCell<syntax::Macros<'a>>,
+    /// Variables that are declared as device properties.
+    properties: rustc_hash::FxHashSet<&'a [u8]>,
+    /// Names that the file already defines as their HIP counterparts.
+    aliased: rustc_hash::FxHashSet<&'a [u8]>,
+}
+
+pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
+    let rules: [(&[&str], WordRule); 10] = [
+        (&["asm", "__asm", "__asm__"], assembly::statement),
+        (collisions::FUNCTIONS, collisions::function),
+        (&["operator"], collisions::operator),
+        (guards::MACROS, guards::stand_in),
+        (&["__has_include"], includes::has_include),
+        (&["__launch_bounds__"], launch_bounds::convert),
+        (&["warpSize"], properties::warp_size),
+        (&["major", "minor"], properties::capability),
+        (&["cudaDeviceProp"], properties::declaration),
+        (width::WORDS, width::word),
+    ];
+    rules.into_iter().flat_map(|(words, rule)| words.iter().map(move |word| (word.as_bytes(), rule)))
+}
+
+pub fn apply(pass: &mut Pass) {
+    let source = pass.source;
+    malformed(pass);
+    includes::directives(pass);
+    for range in &source.words {
+        if range.start < pass.done || pass.is_off(range.start) || pastes::is_piece(source, range) {
+            continue;
+        }
+        let word = Token { kind: Kind::Word, start: range.start, end: range.end };
+        let is_custom = |pass: &Pass| pass.context.tables.name(source.text(word)).is_some_and(|row| row.library == CUSTOM);
+        match pass.context.rules.get(source.text(word)) {
+            Some(rule) if !is_custom(pass) && rule(pass, word) => {}
+            _ => names::word(pass, word),
+        }
+    }
+    names::spliced_words(pass);
+    pastes::apply(pass);
+    chevrons::apply(pass);
+    guards::give_way(pass);
+    width::directives(pass);
+    portable::prefer(pass);
+    opening::place_prologue(pass);
+}
+
+fn malformed(pass: &mut Pass) {
+    let bytes = pass.source.bytes;
+    if let Some(at) = pass.source.unterminated {
+        pass.report(Code::MalformedSource, at..at + 2, "unterminated", || {
+            ("this comment or raw string never ends, so nothing after it was translated".into(), "close it".into())
+        });
+    }
+    if let Some(at) = memchr::memchr(0, &bytes[..bytes.len().min(1024)]) {
+        pass.report(Code::MalformedSource, at..at + 1, "binary", || {
+            ("this looks like binary data, not source text".into(), "save it as text, or pass --exclude for it".into())
+        });
+    }
+}
