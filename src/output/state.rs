@@ -1,0 +1,107 @@
+//! A cache that lets a run with nothing to do only `stat`. Losing it costs time and nothing else.
+
+use std::fs::{self, Metadata};
+use std::path::Path;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use rayon::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// A digest of the metadata that a change to a file changes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    /// Of size, modification time and identity.
+    content: u64,
+    /// When it last changed, in nanoseconds. On Unix no program can set this back, but a rename moves it too.
+    changed: u64,
+}
+
+impl Stamp {
+    pub const MISSING: Self = Self { content: 0, changed: 0 };
+
+    pub fn of(metadata: &Metadata) -> Self {
+        let modified = metadata.modified().map_or(0, nanoseconds);
+        #[cfg(unix)]
+        let (identity, changed) = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ino(), (metadata.ctime() as u64).wrapping_mul(1_000_000_000).wrapping_add(metadata.ctime_nsec() as u64))
+        };
+        #[cfg(not(unix))]
+        let (identity, changed) = (metadata.created().map_or(0, nanoseconds) * u64::from(metadata.is_dir()), modified);
+        let parts = [metadata.len(), modified, identity].map(u64::to_le_bytes);
+        Self { content: xxhash_rust::xxh3::xxh3_64(parts.as_flattened()), changed }
+    }
+
+    pub fn at(path: &Path) -> Self {
+        fs::metadata(path).map_or(Self::MISSING, |metadata| Self::of(&metadata))
+    }
+}
+
+fn nanoseconds(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+}
+
+/// The files and folders that a result depends on.
+pub struct Watched {
+    /// Paths, each ended by `\0`.
+    paths: String,
+    /// A digest for each, and whether it covers the time of change.
+    digests: Vec<(u64, bool)>,
+    started: u64,
+    reliable: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    fingerprint: u64,
+    paths: &'a str,
+    digests: Vec<(u64, bool)>,
+}
+
+const MAGIC: &[u8] = b"hipify-rs state 1\n";
+
+impl Default for Watched {
+    /// Make it before reading anything.
+    fn default() -> Self {
+        Self { paths: String::new(), digests: Vec::new(), started: nanoseconds(SystemTime::now()), reliable: true }
+    }
+}
+
+impl Watched {
+    pub fn input(&mut self, path: &Path, stamp: Stamp) {
+        // A second change within one tick of the file system's clock would leave the stamp as it is.
+        let tick = if stamp.changed.is_multiple_of(1_000_000_000) { Duration::from_secs(2) } else { Duration::from_millis(if cfg!(windows) { 20 } else { 10 }) };
+        self.reliable &= stamp.changed.saturating_add(tick.as_nanos() as u64) < self.started;
+        self.add(path, (stamp.content ^ stamp.changed, true));
+    }
+
+    pub(super) fn output(&mut self, path: &Path, stamp: Stamp) {
+        self.add(path, (stamp.content, false));
+    }
+
+    fn add(&mut self, path: &Path, digest: (u64, bool)) {
+        self.reliable &= path.to_str().inspect(|text| self.paths.extend([text, "\0"])).is_some();
+        self.digests.push(digest);
+    }
+
+    pub(super) fn store(self, fingerprint: u64, result: &impl Serialize) -> Option<Vec<u8>> {
+        let stored = Stored { fingerprint, paths: &self.paths, digests: self.digests };
+        self.reliable.then(|| postcard::to_extend(&(stored, result), MAGIC.to_vec()).ok()).flatten()
+    }
+}
+
+/// The stored result, if nothing that it depends on has changed.
+pub fn recall<T: DeserializeOwned + Send>(bytes: &[u8], fingerprint: u64) -> Option<T> {
+    let (stored, rest) = postcard::take_from_bytes::<Stored>(bytes.strip_prefix(MAGIC)?).ok()?;
+    if stored.fingerprint != fingerprint {
+        return None;
+    }
+    let watched: Vec<_> = stored.paths.split('\0').zip(stored.digests).collect();
+    let is_same = |&(path, (digest, with_time)): &(&str, (u64, bool))| {
+        let stamp = Stamp::at(path.as_ref());
+        digest == if with_time { stamp.content ^ stamp.changed } else { stamp.content }
+    };
+    let (same, result) = rayon::join(|| watched.par_iter().with_min_len(64).all(is_same), || postcard::from_bytes(rest).ok());
+    result.filter(|_| same)
+}

@@ -1,0 +1,159 @@
+//! The files of a run, and what each takes on from those that it includes.
+
+use std::collections::hash_map::Entry;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::tree::{File, Tree};
+use crate::config::Warp;
+use crate::diagnostic::Finding;
+use crate::mappings::Needs;
+use crate::output::Stamp;
+use crate::paths::Canonical;
+use crate::translate::{Edge, Facts, Inherited, Native, Role};
+
+pub struct Node {
+    pub file: File,
+    pub role: Role,
+    /// The node with this file's first name, if this is a further one.
+    pub first_name: Option<usize>,
+    /// Once it has been read. Its edges hold node numbers.
+    pub facts: Option<Facts>,
+    pub findings: Vec<Finding>,
+    pub stamp: Stamp,
+    pub closure: Closure,
+}
+
+/// What holds for a file together with all that it includes.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Closure {
+    /// Whether some of it has not been read yet.
+    pub incomplete: bool,
+    pub needs: Needs,
+    /// What files that are included late need.
+    pub hoisted: Needs,
+    /// The node that picks its own warp width (none for the file itself), and the switches that this depends on.
+    pub width: Option<(Option<usize>, Vec<String>)>,
+}
+
+impl Closure {
+    fn own(facts: &Facts) -> Self {
+        let width = facts.width.as_ref().map(|width| (None, width.switches.clone()));
+        Self { incomplete: false, needs: facts.needs | facts.named.without(facts.supplied), hoisted: Needs::NONE, width }
+    }
+
+    /// Says whether that added anything.
+    fn absorb(&mut self, edge: &Edge, node: usize, inner: &Self) -> bool {
+        let before = (self.incomplete, self.needs, self.hoisted, self.width.as_ref().map(|width| width.1.len()));
+        self.incomplete |= inner.incomplete;
+        self.needs |= inner.needs;
+        self.hoisted |= if edge.late { inner.needs } else { inner.hoisted };
+        if let Some((origin, switches)) = &inner.width {
+            let switches = if switches.is_empty() { &edge.switches } else { switches };
+            match &mut self.width {
+                Some((_, known)) if known.is_empty() => {}
+                Some((_, known)) if !switches.is_empty() => {
+                    known.extend(switches.iter().cloned());
+                    known.sort_unstable();
+                    known.dedup();
+                }
+                slot => *slot = Some((origin.or(Some(node)), switches.clone())),
+            }
+        }
+        before != (self.incomplete, self.needs, self.hoisted, self.width.as_ref().map(|width| width.1.len()))
+    }
+}
+
+#[derive(Default)]
+pub struct Graph {
+    pub nodes: Vec<Node>,
+    numbers: FxHashMap<(usize, Arc<str>), usize>,
+    /// The first link to each file that had no node of its own then.
+    linked: FxHashMap<Canonical, usize>,
+    /// The edges that every unit has, for the headers that the compiler includes first.
+    pub forced: Vec<Edge>,
+}
+
+impl Graph {
+    pub fn number(&self, file: &File) -> Option<usize> {
+        self.numbers.get(&file.key()).copied()
+    }
+
+    /// The file's node, which is new unless it has one.
+    pub fn add(&mut self, file: &File, tree: &Tree, cuda_files: &FxHashSet<&PathBuf>) -> usize {
+        let number = self.nodes.len();
+        match self.numbers.entry(file.key()) {
+            Entry::Occupied(known) => return *known.get(),
+            Entry::Vacant(slot) => slot.insert(number),
+        };
+        let first_name = (file.is_link || !self.linked.is_empty()).then(|| file.identity()).flatten().and_then(|identity| {
+            let real = file.is_link.then(|| tree.file_at(identity.as_path())).flatten().and_then(|real| self.number(&real));
+            real.or_else(|| if file.is_link { Some(*self.linked.entry(identity).or_insert(number)) } else { self.linked.get(&identity).copied() })
+        });
+        let is_cuda = !cuda_files.is_empty() && cuda_files.contains(&file.path());
+        self.nodes.push(Node {
+            file: file.clone(),
+            role: if is_cuda { Role::Cuda } else { Role::of(&*file.name).unwrap_or(Role::Header) },
+            first_name: first_name.filter(|&first| first != number),
+            facts: None,
+            findings: Vec::new(),
+            stamp: Stamp::MISSING,
+            closure: Closure::default(),
+        });
+        number
+    }
+
+    /// Works out every node's closure from what has been read so far.
+    pub fn settle(&mut self) {
+        let mut includers = vec![Vec::new(); self.nodes.len()];
+        let unread = || Closure { incomplete: true, ..Closure::default() };
+        let mut closures: Vec<_> = self.nodes.iter().map(|node| node.facts.as_ref().map_or_else(unread, Closure::own)).collect();
+        for (number, node) in self.nodes.iter().enumerate() {
+            node.facts.iter().flat_map(|facts| &facts.edges).for_each(|edge| includers[edge.file].push((number, edge)));
+        }
+        let mut changed: Vec<_> = (0..closures.len()).filter(|&number| closures[number] != Closure::default()).collect();
+        while let Some(number) = changed.pop() {
+            let inner = closures[number].clone();
+            let grown = includers[number].iter().filter(|(outer, edge)| closures[*outer].absorb(edge, number, &inner));
+            changed.extend(grown.map(|(outer, _)| *outer));
+        }
+        self.nodes.iter_mut().zip(closures).for_each(|(node, closure)| node.closure = closure);
+    }
+
+    /// The closure of a unit whose edges lead to these nodes, or to files that have none yet.
+    pub fn closure_of(&self, facts: &Facts, node_of: impl Fn(&Edge) -> Option<usize>) -> Closure {
+        let mut closure = Closure::own(facts);
+        let own = facts.edges.iter().map(|edge| (edge, node_of(edge)));
+        for (edge, number) in own.chain(self.forced.iter().map(|edge| (edge, Some(edge.file)))) {
+            match number {
+                Some(number) => drop(closure.absorb(edge, number, &self.nodes[number].closure)),
+                None => closure.incomplete = true,
+            }
+        }
+        closure
+    }
+
+    /// The nodes that `start` leads to, themselves included.
+    pub fn reachable(&self, start: impl IntoIterator<Item = usize>) -> FxHashSet<usize> {
+        let mut waiting: Vec<_> = start.into_iter().chain(self.forced.iter().map(|edge| edge.file)).collect();
+        let mut seen: FxHashSet<_> = waiting.iter().copied().collect();
+        while let Some(number) = waiting.pop() {
+            let edges = self.nodes[number].facts.iter().flat_map(|facts| &facts.edges);
+            waiting.extend(edges.map(|edge| edge.file).filter(|&next| seen.insert(next)));
+        }
+        seen
+    }
+}
+
+/// What a unit's prologue gets from its closure. `defines` says whether some file of it defines a macro.
+pub fn inherited(closure: &Closure, warp: Warp, defines: impl FnOnce(&[String]) -> bool) -> Inherited {
+    let native = match (warp, &closure.width) {
+        _ if !closure.needs.depend_on_warps() => Native::No,
+        (Warp::Lanes32, _) | (Warp::Auto, None) => Native::No,
+        (Warp::Auto, Some((_, switches))) if !switches.is_empty() && !defines(switches) => Native::With(switches.clone()),
+        _ => Native::Yes,
+    };
+    Inherited { needs: closure.hoisted, native }
+}

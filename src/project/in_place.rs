@@ -1,0 +1,44 @@
+//! `--in-place`: a one-time port. Nothing is written until everything is translated.
+
+use std::fs;
+
+use super::{Ending, Translated, Twin};
+use crate::config::Settings;
+use crate::error::{Error, IoContext, Result};
+use crate::mappings::compat;
+use crate::output;
+use crate::translate::Context;
+
+/// What each file comes back with says whether it changed.
+pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
+    let context = Context::new(settings)?;
+    let keep = |twin: &Twin| {
+        let name = twin.output.rsplit('/').next().unwrap_or(twin.output);
+        let target = twin.source.with_file_name(name);
+        let changes = !twin.is_forward && (twin.text != twin.original || target != twin.source);
+        if changes && target != twin.source && fs::symlink_metadata(&target).is_ok() {
+            let message = format!("{} would become {}, which exists", twin.source.display(), target.display());
+            return Err(Error::new(message, "move that file away"));
+        }
+        Ok(changes.then(|| (target, twin.original.to_vec(), twin.text.to_vec())))
+    };
+    let Translated { root, files, units, include_dirs, compat, findings, inputs } = super::translate(settings, &context, Ending::InPlace, &keep)?;
+    let folder = root.as_path().join(compat::FOLDER);
+    for (name, text) in compat.texts(&context.target) {
+        fs::create_dir_all(&folder).context("create", &folder)?;
+        let path = folder.join(name);
+        match fs::read(&path) {
+            Ok(held) if held != text.as_bytes() => output::replace_source(&path, &path, &held, text.as_bytes())?,
+            _ => drop(output::write_if_changed(&path, text.as_bytes())?),
+        }
+    }
+    // Links go first, while their targets still have their names.
+    let (links, others): (Vec<_>, Vec<_>) = files.iter().partition(|(source, ..)| source.is_symlink());
+    for (source, _, change) in links.into_iter().chain(others) {
+        if let Some((target, original, text)) = change {
+            output::replace_source(source, target, original, text)?;
+        }
+    }
+    let files = files.into_iter().map(|(source, output, change)| (source, output, change.is_some())).collect();
+    Ok(Translated { root, files, units, include_dirs, compat, findings, inputs })
+}

@@ -1,0 +1,143 @@
+//! A whole tree: the include graph and the outputs' names. Writing, diffing and checking are one pipeline with
+//! different endings.
+
+mod findings;
+mod foreign;
+mod graph;
+mod in_place;
+mod mirror;
+mod names;
+mod progress;
+mod read;
+mod resolve;
+mod run;
+mod single;
+mod tree;
+mod walk;
+
+use std::path::{Path, PathBuf};
+
+pub use in_place::in_place;
+pub use mirror::{Mirror, mirror};
+pub use read::{read_source, read_within_limit};
+use serde::{Deserialize, Serialize};
+pub use single::single;
+
+use crate::config::Settings;
+use crate::diagnostic::FileFindings;
+use crate::error::{Error, Result};
+use crate::mappings::Needs;
+use crate::output::{FolderKind, Stamp};
+use crate::paths::Canonical;
+use crate::translate::{Context, Native, Role};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// Twins for OUT, with `#line`.
+    Mirror,
+    /// Twins that take their sources' places.
+    InPlace,
+    /// Twins that are only looked at.
+    Report,
+}
+
+/// One file's translation.
+pub struct Twin<'a> {
+    pub source: &'a Path,
+    /// Relative to OUT.
+    pub output: &'a str,
+    pub original: &'a [u8],
+    pub text: &'a [u8],
+    /// The source is a further name of a file, and `text` only includes that one's twin.
+    pub is_forward: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Warps {
+    Unused,
+    Lanes32,
+    Native,
+}
+
+/// A compilation unit in SRC.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Unit {
+    pub output: String,
+    pub role: Role,
+    pub warps: Warps,
+}
+
+pub struct Translated<T> {
+    pub root: Canonical,
+    /// Each source, its output, and what the sink said. Sorted by output.
+    pub files: Vec<(PathBuf, String, T)>,
+    pub units: Vec<Unit>,
+    /// Each `-I` folder that exists, and its mirror.
+    pub include_dirs: Vec<(Canonical, FolderKind, String)>,
+    /// The compatibility headers that the twins include, directly or not.
+    pub compat: Needs,
+    /// Sorted by path.
+    pub findings: Vec<FileFindings>,
+    /// All that was read or looked for.
+    pub inputs: Vec<(PathBuf, Stamp)>,
+}
+
+/// Sizes the pool that all parallel work uses. Only the first call counts.
+pub fn use_threads(settings: &Settings) {
+    let threads = settings.jobs.unwrap_or(usize::MAX).min(crate::host::cpus());
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
+}
+
+/// Translates the sources and all that they include, and hands each twin to `sink`, from several threads.
+pub fn translate<T: Send>(
+    settings: &Settings,
+    context: &Context,
+    ending: Ending,
+    sink: &(dyn Fn(&Twin) -> Result<T> + Sync),
+) -> Result<Translated<T>> {
+    use_threads(settings);
+    let (tree, mut found) = walk::walk(settings, ending != Ending::InPlace)?;
+    // A file's own name comes before any link to it.
+    let mut files: Vec<_> = found.files.iter().chain(found.aliases.iter().map(|alias| &alias.target)).collect();
+    files.sort_by_key(|file| (file.is_link, &file.folder.mirror, &file.name));
+    let search = resolve::Search::new(settings, &tree, &found.files, ending != Ending::InPlace);
+    let mut done = run::Run { settings, context, search: &search, ending, sink }.all(&files)?;
+    found.failures.append(&mut done.failures);
+    combined(found.failures)?;
+
+    let graph = &mut done.graph;
+    let mut units = findings::units(graph, |number| done.twins[number].as_ref().map_or(Native::No, |twin| twin.1.clone()));
+    findings::explain_warps(graph, &units, context.target.warp);
+    let in_sources = files.iter().filter_map(|file| graph.number(file)).max().map_or(0, |last| last + 1);
+    units.retain(|(number, _)| *number < in_sources);
+    found.warnings.extend(findings::collect(graph, &done.left_outside));
+    found.warnings.sort_by(|a, b| a.path.cmp(&b.path));
+
+    let facts = graph.nodes.iter().flat_map(|node| &node.facts);
+    let compat = facts.fold(Needs::NONE, |all, facts| all | facts.needs | facts.named).closure();
+    let mut inputs: Vec<_> = tree.listed().iter().map(|folder| (folder.path.as_path().to_owned(), folder.stamp)).collect();
+    inputs.extend(found.dangling.into_iter().map(|link| (link, Stamp::MISSING)));
+    inputs.extend(graph.nodes.iter().map(|node| (node.file.path(), node.stamp)));
+    let twins = graph.nodes.iter().zip(done.twins).filter_map(|(node, twin)| Some((node.file.path(), node.file.output(), twin?.0)));
+    let mut files: Vec<_> = twins.collect();
+    for alias in found.aliases {
+        let text = run::forwarding(&alias.output, &alias.target.output());
+        let said = sink(&Twin { source: &alias.source, output: &alias.output, original: &text, text: &text, is_forward: true })?;
+        files.push((alias.source, alias.output, said));
+    }
+    files.sort_by(|a, b| a.1.cmp(&b.1));
+    let mut units: Vec<_> = units.into_iter().map(|(_, unit)| unit).collect();
+    units.sort_by(|a, b| a.output.cmp(&b.output));
+
+    let existing = search.include_dirs.iter().filter(|(folder, _)| folder.stamp != Stamp::MISSING);
+    let include_dirs = existing.map(|(folder, kind)| (folder.path.clone(), *kind, folder.mirror.trim_end_matches('/').to_owned()));
+    Ok(Translated { root: tree.root.clone(), files, units, include_dirs: include_dirs.collect(), compat, findings: found.warnings, inputs })
+}
+
+fn combined(mut failures: Vec<Error>) -> Result<()> {
+    failures.sort_by(|a, b| a.message.cmp(&b.message));
+    let Some(first) = failures.first() else { return Ok(()) };
+    let mut lines: Vec<_> = failures.iter().take(10).map(|failure| failure.message.clone()).collect();
+    lines.extend((failures.len() > 10).then(|| format!("and {} more", failures.len() - 10)));
+    Err(Error::new(lines.join("\n  "), first.help.clone()))
+}

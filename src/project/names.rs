@@ -1,0 +1,67 @@
+//! Each output's name must be its own, and must not be a source's.
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+
+use super::Ending;
+use crate::config::Settings;
+use crate::error::{Error, Result};
+use crate::output::{FOLDS_CASE, MANIFEST};
+use crate::paths::Canonical;
+
+pub struct Outputs<'a> {
+    /// OUT, if sources lie in it.
+    around_sources: Option<&'a Canonical>,
+    sources: &'a [PathBuf],
+    claimed: FxHashMap<String, PathBuf>,
+    checked: bool,
+}
+
+impl<'a> Outputs<'a> {
+    pub fn new(settings: &'a Settings, ending: Ending) -> Self {
+        let holds_sources = |out: &&Canonical| settings.sources.iter().any(|source| source.starts_with(out));
+        let around_sources = settings.output.as_ref().filter(|_| ending == Ending::Mirror).filter(holds_sources);
+        Self { around_sources, sources: &settings.sources, claimed: FxHashMap::default(), checked: ending != Ending::Report }
+    }
+
+    pub fn claim(&mut self, output: &str, source: impl FnOnce() -> PathBuf) -> Result<()> {
+        if !self.checked {
+            return Ok(());
+        }
+        let source = source();
+        if let Some(path) = self.around_sources.map(|out| out.as_path().join(output))
+            && (path == source || self.sources.iter().any(|source| path.starts_with(source)))
+        {
+            let message = format!("the translation of {} would be written among the sources, as {}", source.display(), path.display());
+            return Err(Error::new(message, "choose an output folder of its own, or pass --in-place"));
+        }
+        if output == MANIFEST || cfg!(windows) && output.split('/').any(is_reserved_on_windows) {
+            let message = format!("the translation of {} would have the reserved name {output}", source.display());
+            return Err(Error::new(message, "rename the source, or pass --exclude for it"));
+        }
+        match self.claimed.insert(if FOLDS_CASE { output.to_lowercase() } else { output.to_owned() }, source.clone()) {
+            Some(other) => Err(Error::new(
+                format!("{} and {} would both be translated to {output}", other.display(), source.display()),
+                "rename one of them, or pass --exclude for it",
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn is_reserved_on_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    matches!(stem.as_bytes(), b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9'])
+        || name.ends_with(['.', ' '])
+        || name.contains(['<', '>', ':', '"', '|', '?', '*'])
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn windows_reserves_device_names_whatever_their_extension() {
+        assert!(["aux.hip", "Com1.h", "nul", "a:b.h", "dot."].into_iter().all(super::is_reserved_on_windows));
+        assert!(!["auxiliary.hip", "com10.h", "k.con"].into_iter().any(super::is_reserved_on_windows));
+    }
+}
