@@ -8,12 +8,13 @@ extern "C++" {
 namespace hipify {
 namespace ptx {
 
-template <dot Order, dot Scope, dot Space, dot T> HIPIFY_PTX_FN reg hipify_ptx_atom_cas(reg address, reg compare, reg value) {
+template <dot Order, dot Scope, dot Space, dot T>
+HIPIFY_PTX_FN reg hipify_ptx_atom_cas(reg address, reg compare, reg value) {
     typedef typename integer_of<width(T), false>::type word;
     constexpr int on_failure = Order == dot_acquire || Order == dot_acq_rel ? __ATOMIC_ACQUIRE : __ATOMIC_RELAXED;
     word seen = compare;
-    __hip_atomic_compare_exchange_strong((word*)pointer<Space>(address), &seen, word(value), memory_order(Order), on_failure,
-                                         memory_scope(Scope));
+    __hip_atomic_compare_exchange_strong((word*)pointer<Space>(address), &seen, word(value), memory_order(Order),
+                                         on_failure, memory_scope(Scope));
     return seen;
 }
 
@@ -55,7 +56,8 @@ HIPIFY_PTX_FN void hipify_ptx_atom_each(reg* const (&d)[N], reg address, const r
     for (int i = 0; i < N; i++) *d[i] = hipify_ptx_atom<Order, Scope, Space, Op, T>(address + i * width(T) / 8, b[i]);
 }
 
-template <dot Order, dot Scope, dot Space, dot Op, dot T, int N> HIPIFY_PTX_FN void hipify_ptx_red(reg address, const reg (&b)[N]) {
+template <dot Order, dot Scope, dot Space, dot Op, dot T, int N>
+HIPIFY_PTX_FN void hipify_ptx_red(reg address, const reg (&b)[N]) {
 #pragma unroll
     for (int i = 0; i < N; i++) hipify_ptx_atom<Order, Scope, Space, Op, T>(address + i * width(T) / 8, b[i]);
 }

@@ -34,7 +34,8 @@ template <dot Logic> HIPIFY_PTX_FN bool combine(bool result, reg c) {
     return Logic == dot_and ? result & c & 1 : Logic == dot_or ? result | (c & 1) : result ^ (c & 1);
 }
 
-template <dot How, dot Logic, dot Ftz, dot T> HIPIFY_PTX_FN void hipify_ptx_setp(reg& p, reg& q, reg a, reg b, reg c = 0) {
+template <dot How, dot Logic, dot Ftz, dot T>
+HIPIFY_PTX_FN void hipify_ptx_setp(reg& p, reg& q, reg a, reg b, reg c = 0) {
     bool first = compare<How, Ftz, element(T)>(a, b);
     q = combine<Logic>(is_pair(T) ? compare<How, Ftz, element(T)>(upper<T>(a), upper<T>(b)) : !first, c);
     p = combine<Logic>(first, c);

@@ -48,7 +48,8 @@ template <dot Round, dot Ftz, dot Sat, dot Relu, dot Finite, dot D, dot T> HIPIF
     return limit<Relu ? Relu : Sat, D>(result);
 }
 
-template <dot Round, dot Relu, dot Finite, dot D, dot T = dot_f32> HIPIFY_PTX_FN reg hipify_ptx_cvt_two(reg high, reg low) {
+template <dot Round, dot Relu, dot Finite, dot D, dot T = dot_f32>
+HIPIFY_PTX_FN reg hipify_ptx_cvt_two(reg high, reg low) {
     return join<D>(hipify_ptx_cvt<Round, dot_none, dot_none, Relu, Finite, element(D), T>(low),
                    hipify_ptx_cvt<Round, dot_none, dot_none, Relu, Finite, element(D), T>(high));
 }
@@ -58,7 +59,8 @@ template <dot Round, dot Relu, dot Finite, dot D, dot T> HIPIFY_PTX_FN reg hipif
 }
 
 template <dot D> HIPIFY_PTX_FN reg hipify_ptx_cvt_pack(reg a, reg b, reg c = 0) {
-    return (c << width(D) | (saturate<D>(int(a)) & ones(width(D)))) << width(D) | (saturate<D>(int(b)) & ones(width(D)));
+    return (c << width(D) | (saturate<D>(int(a)) & ones(width(D)))) << width(D) |
+           (saturate<D>(int(b)) & ones(width(D)));
 }
 
 }  // namespace ptx

@@ -15,7 +15,7 @@ template <dot Op, class Real> HIPIFY_PTX_FN Real nearest(Real a, Real b, Real c)
 
 // The sum with its last bit set if it is inexact, so that it can be rounded once more.
 template <dot Round> HIPIFY_PTX_FN double sticky_sum(double a, double b) {
-#pragma clang fp contract(off)
+#pragma clang fp contract(off) reassociate(off)
     double sum = a + b, b_part = sum - a, error = (a - (sum - b_part)) + (b - b_part);
     if (Round == dot_rm && sum == 0) return (hipify_ptx_in(a) | hipify_ptx_in(b)) >> 63 ? -0.0 : 0.0;
     if (!(error < 0 || error > 0)) return sum;
@@ -33,7 +33,8 @@ __attribute__((device, noinline, const)) inline unsigned bf16_fma_near_a_tie(flo
     return rounded_once<dot_fma, dot_rn, dot_bf16>(a, b, c);
 }
 
-template <dot Op, dot Round, dot Ftz, dot Limit, dot T> HIPIFY_PTX_FN reg hipify_ptx_arithmetic(reg a, reg b, reg c = 0) {
+template <dot Op, dot Round, dot Ftz, dot Limit, dot T>
+HIPIFY_PTX_FN reg hipify_ptx_arithmetic(reg a, reg b, reg c = 0) {
     if (T == dot_f16x2 && !Ftz && !Limit) {
         typedef _Float16 halves __attribute__((ext_vector_type(2)));
         halves x = __builtin_bit_cast(halves, unsigned(a)), y = __builtin_bit_cast(halves, unsigned(b));
@@ -64,12 +65,14 @@ template <dot Op> HIPIFY_PTX_FN double quotient_or_root(double a, double b) {
 
 template <dot Op> HIPIFY_PTX_FN reg hipify_ptx_f64(reg a, reg b = 0, reg c = 0) {
     double x = decode<dot_f64>(a), y = decode<dot_f64>(b), z = decode<dot_f64>(c);
-    return hipify_ptx_in(Op == dot_div || Op == dot_rcp || Op == dot_sqrt ? quotient_or_root<Op>(x, y) : nearest<Op>(x, y, z));
+    return hipify_ptx_in(Op == dot_div || Op == dot_rcp || Op == dot_sqrt ? quotient_or_root<Op>(x, y)
+                                                                          : nearest<Op>(x, y, z));
 }
 
 // A double is close enough to these results that rounding it again does no harm.
 template <dot Op, dot Round, dot Ftz> HIPIFY_PTX_FN reg hipify_ptx_rounded(reg a, reg b = 0) {
-    double result = quotient_or_root<Op>(decode<dot_f32>(flush<Ftz, dot_f32>(a)), decode<dot_f32>(flush<Ftz, dot_f32>(b)));
+    double result =
+        quotient_or_root<Op>(decode<dot_f32>(flush<Ftz, dot_f32>(a)), decode<dot_f32>(flush<Ftz, dot_f32>(b)));
     return flush<Ftz, dot_f32>(encode<dot_f32, Round>(result));
 }
 
@@ -112,10 +115,11 @@ template <dot Op, dot Ftz, dot NaN, dot Xor, dot Abs, dot T> HIPIFY_PTX_FN reg h
     reg sign = Xor ? (a ^ b) & sign_bit(E) : 0, kept = Abs ? ~sign_bit(E) : ~0ull;
     a = flush<Ftz, E>(a) & kept, b = flush<Ftz, E>(b) & kept;
     auto x = decode<E>(a), y = decode<E>(b);
-    if (NaN ? x != x || y != y : x != x && y != y) return not_a_number(E);
+    bool a_wins = Op == dot_min ? x < y : x > y, x_is_nan = x != x, y_is_nan = y != y;
     // Of two zeros, the negative one is the smaller.
-    if (x == y) return sign | (Op == dot_min ? a | b : a & b);
-    return sign | (y != y || (Op == dot_min ? x < y : x > y) ? a : b);
+    reg of_equals = Op == dot_min ? a | b : a & b, of_others = (a_wins | y_is_nan) ? a : b;
+    reg result = sign | (x == y ? of_equals : of_others);
+    return (NaN ? x_is_nan | y_is_nan : x_is_nan & y_is_nan) ? not_a_number(E) : result;
 }
 template <dot... Modifiers> HIPIFY_PTX_FN reg hipify_ptx_extreme(reg a, reg b, reg c) {
     return hipify_ptx_extreme<Modifiers...>(hipify_ptx_extreme<Modifiers...>(a, b), c);

@@ -63,17 +63,20 @@ template <dot Part, dot Sat, dot T> HIPIFY_PTX_FN reg hipify_ptx_mad24(reg a, re
 
 // A carry can pass from one statement to the next, even across functions, so each thread keeps its flag in shared
 // memory. Where the statements follow each other, the optimizer keeps it in a register instead.
-HIPIFY_PTX_FN bool& hipify_ptx_saved_carry() {
+static HIPIFY_PTX_FN bool& hipify_ptx_saved_carry() {
     static __attribute__((shared)) bool flags[1024];
     return flags[thread_in_block()];
 }
 
+// NVIDIA's hardware subtracts by adding the complement, so its flag is the opposite of a borrow. That shows only in
+// chains that mix additions and subtractions.
 template <dot Op, dot Cc, dot T> HIPIFY_PTX_FN reg hipify_ptx_carry(reg a, reg b, reg& carry) {
-    typename integer_of<width(T), false>::type x = a, y = b, in = Op == dot_addc || Op == dot_subc ? carry : 0, d;
-    bool adds = Op == dot_add || Op == dot_addc;
+    constexpr bool adds = Op == dot_add || Op == dot_addc;
+    typename integer_of<width(T), false>::type x = a, y = b, d;
+    decltype(d) in = (Op == dot_addc || Op == dot_subc) && bool(carry) == adds;
     bool first = adds ? __builtin_add_overflow(x, y, &d) : __builtin_sub_overflow(x, y, &d);
     bool second = adds ? __builtin_add_overflow(d, in, &d) : __builtin_sub_overflow(d, in, &d);
-    if (Cc) carry = first | second;
+    if (Cc) carry = (first | second) == adds;
     return d;
 }
 
@@ -87,6 +90,12 @@ template <dot T> HIPIFY_PTX_FN reg hipify_ptx_sad(reg a, reg b, reg c) {
 }
 
 template <dot A, dot B> HIPIFY_PTX_FN reg hipify_ptx_dp4a(reg a, reg b, reg c) {
+    // clang has a built-in function only where the GPU has its instruction.
+#if __has_builtin(__builtin_amdgcn_sudot4)
+    return __builtin_amdgcn_sudot4(is_signed(A), a, is_signed(B), b, c, false);
+#elif __has_builtin(__builtin_amdgcn_sdot4)
+    if (A == B) return is_signed(A) ? __builtin_amdgcn_sdot4(a, b, c, false) : __builtin_amdgcn_udot4(a, b, c, false);
+#endif
     unsigned sum = c;
 #pragma unroll
     for (int i = 0; i < 32; i += 8) sum += field(a, i, 8, is_signed(A)) * field(b, i, 8, is_signed(B));

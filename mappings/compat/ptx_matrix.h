@@ -113,11 +113,48 @@ __attribute__((device, noinline)) fragment<D, ND> multiply(fragment<A, NA> a, fr
     return d;
 }
 
+template <int N, class Words> HIPIFY_PTX_FN void to_registers(reg* const (&d)[N], Words words) {
+#pragma unroll
+    for (int i = 0; i < N; i++) *d[i] = words[i];
+}
+
 template <dot Finite, dot D, dot A, dot B, dot C, dot Logic, int ND, int NA, int NB, int NC>
 HIPIFY_PTX_FN void hipify_ptx_mma(reg* const (&d)[ND], const reg (&a)[NA], const reg (&b)[NB], const reg (&c)[NC]) {
-    auto result = multiply<Finite, D, A, B, C, Logic, ND, NA, NB, NC>(to_fragment<A>(a), to_fragment<B>(b), to_fragment<C>(c));
+    auto result =
+        multiply<Finite, D, A, B, C, Logic, ND, NA, NB, NC>(to_fragment<A>(a), to_fragment<B>(b), to_fragment<C>(c));
+    to_registers(d, result);
+}
+
+// Puts the zeros back into a sparse A. Of every four elements two are stored, and four bits of metadata give their
+// places. A word of the sparse fragment spreads over the words of two neighbouring lanes.
+template <dot A, int N> __attribute__((device, noinline)) fragment<A, 2 * N> with_zeros(fragment<A, N> a,
+                                                                                        unsigned metadata,
+                                                                                        unsigned selector) {
+    unsigned group = fragment_lane() & ~3, second = fragment_lane() % 2;
+    fragment<A, 2 * N> dense = 0;
 #pragma unroll
-    for (int i = 0; i < ND; i++) *d[i] = result[i];
+    for (int i = 0; i < 2 * N; i++) {
+        unsigned lower = i % 2, right = i / 4, place = (i & 2) + fragment_lane() % 4 / 2;
+        unsigned stored = from_lane(+a[2 * right + lower], group + place);
+        unsigned places = width(A) == 8
+                              ? from_lane(metadata, group + 2 * right + lower) >> (8 * place + 4 * second)
+                              : from_lane(metadata, group + N / 2 * selector + right) >> (16 * lower + 4 * place);
+#pragma unroll
+        for (int j = 0; j < 2; j++) {
+            unsigned at = places >> 2 * j & 3;
+            if (width(A) == 8) dense[i] |= (stored >> 8 * (2 * second + j) & 0xff) << 8 * at;
+            else if (at / 2 == second) dense[i] |= (stored >> 16 * j & 0xffff) << at % 2 * 16;
+        }
+    }
+    return dense;
+}
+
+template <dot Finite, dot D, dot A, dot B, dot C, int ND, int N, int NC>
+HIPIFY_PTX_FN void hipify_ptx_mma_sparse(reg* const (&d)[ND], const reg (&a)[N], const reg (&b)[N], const reg (&c)[NC],
+                                         reg metadata, reg selector) {
+    auto dense = with_zeros<A, N>(to_fragment<A>(a), metadata, selector);
+    to_registers(d,
+                 multiply<Finite, D, A, B, C, dot_none, ND, 2 * N, N, NC>(dense, to_fragment<B>(b), to_fragment<C>(c)));
 }
 
 // Volta's m8n8k4 does four products, each in a group of the lower 16 lanes and one of the upper. A lane holds either
@@ -129,7 +166,9 @@ template <bool Along> HIPIFY_PTX_FN float quad_value(reg halves, unsigned line, 
 template <dot T> HIPIFY_PTX_FN unsigned quad_row(unsigned lane, int i) {
     return (lane >> 2 & 4) | (T == dot_f16 ? lane & 3 : (lane & 1) | (i & 2));
 }
-template <dot T> HIPIFY_PTX_FN unsigned quad_column(unsigned lane, int i) { return T == dot_f16 ? i : (i & 5) | (lane & 2); }
+template <dot T> HIPIFY_PTX_FN unsigned quad_column(unsigned lane, int i) {
+    return T == dot_f16 ? i : (i & 5) | (lane & 2);
+}
 
 template <dot LayoutA, dot LayoutB, dot D, dot C, int ND, int NC>
 __attribute__((device, noinline)) fragment<D, ND> multiply_quads(reg a, reg b, fragment<C, NC> c) {
@@ -144,7 +183,8 @@ __attribute__((device, noinline)) fragment<D, ND> multiply_quads(reg a, reg b, f
         if (C != D) sum = decode<C>(from_lane(four, (lane & ~3) | (row & 3)) >> 16 * (column & 3));
 #pragma unroll
         for (int k = 0; k < 4; k++)
-            sum = __builtin_fmaf(quad_value<LayoutA == dot_row>(a, row, k), quad_value<LayoutB == dot_col>(b, column, k), sum);
+            sum = __builtin_fmaf(quad_value<LayoutA == dot_row>(a, row, k),
+                                 quad_value<LayoutB == dot_col>(b, column, k), sum);
         set_value_at<D>(d, i, sum);
     }
     return d;
@@ -152,10 +192,9 @@ __attribute__((device, noinline)) fragment<D, ND> multiply_quads(reg a, reg b, f
 
 template <dot LayoutA, dot LayoutB, dot D, dot C, int ND, int NC>
 HIPIFY_PTX_FN void hipify_ptx_mma_quads(reg* const (&d)[ND], const reg (&a)[2], const reg (&b)[2], const reg (&c)[NC]) {
-    auto result = multiply_quads<LayoutA, LayoutB, D, C, ND, NC>(join<dot_f32x2>(a[0], a[1]), join<dot_f32x2>(b[0], b[1]),
-                                                                 to_fragment<C>(c));
-#pragma unroll
-    for (int i = 0; i < ND; i++) *d[i] = result[i];
+    auto result = multiply_quads<LayoutA, LayoutB, D, C, ND, NC>(join<dot_f32x2>(a[0], a[1]),
+                                                                 join<dot_f32x2>(b[0], b[1]), to_fragment<C>(c));
+    to_registers(d, result);
 }
 
 }  // namespace ptx

@@ -71,7 +71,8 @@ HIPIFY_PTX_FN void hipify_ptx_ld(reg* const (&d)[N], reg address) {
         constexpr int order = Order == dot_acquire ? __ATOMIC_ACQUIRE : __ATOMIC_RELAXED;
         typename A::piece pieces[A::pieces];
 #pragma unroll
-        for (int i = 0; i < A::pieces; i++) pieces[i] = __hip_atomic_load((typename A::piece*)from + i, order, memory_scope(Scope));
+        for (int i = 0; i < A::pieces; i++)
+            pieces[i] = __hip_atomic_load((typename A::piece*)from + i, order, memory_scope(Scope));
         __builtin_memcpy(&values, pieces, sizeof values);
     } else if (Cache == dot_cs || Cache == dot_lu) {
         values = __builtin_nontemporal_load((vector*)from);
@@ -99,7 +100,8 @@ HIPIFY_PTX_FN void hipify_ptx_st(reg address, const reg (&a)[N]) {
         typename A::piece pieces[A::pieces];
         __builtin_memcpy(pieces, &values, sizeof values);
 #pragma unroll
-        for (int i = 0; i < A::pieces; i++) __hip_atomic_store((typename A::piece*)to + i, pieces[i], order, memory_scope(Scope));
+        for (int i = 0; i < A::pieces; i++)
+            __hip_atomic_store((typename A::piece*)to + i, pieces[i], order, memory_scope(Scope));
     } else if (Cache == dot_cs) {
         __builtin_nontemporal_store(values, (vector*)to);
     } else {

@@ -42,8 +42,11 @@ HIPIFY_PTX_FN reg mask_register(lane_mask lanes) {
 HIPIFY_PTX_FN lane_mask members(reg mask) { return to_lane_mask(unsigned(mask)); }
 
 template <dot Name> HIPIFY_PTX_FN reg hipify_ptx_lanemask() {
-    return mask_register(Name == dot_lanemask_eq ? lanemask_eq() : Name == dot_lanemask_lt ? lanemask_lt()
-                         : Name == dot_lanemask_le ? lanemask_le() : Name == dot_lanemask_gt ? lanemask_gt() : lanemask_ge());
+    return mask_register(Name == dot_lanemask_eq   ? lanemask_eq()
+                         : Name == dot_lanemask_lt ? lanemask_lt()
+                         : Name == dot_lanemask_le ? lanemask_le()
+                         : Name == dot_lanemask_gt ? lanemask_gt()
+                                                   : lanemask_ge());
 }
 HIPIFY_PTX_FN reg hipify_ptx_activemask() { return mask_register(active_lanes()); }
 

@@ -99,8 +99,9 @@ fn translate(source: &[u8], extent: &Extent, edits: &mut Edits) -> Option<Result
         .collect();
     let is_ptx = |variant: &Variant| {
         let mut letters = variant.statement.operands.iter().filter_map(|operand| operand.letters(source));
+        let is_block = variant.written.starts_with('{') && variant.written.contains(';');
         variant.texts.iter().chain([&variant.written]).any(|text| syntax::is_ptx(text))
-            || variant.texts.is_empty() && letters.any(|letter| matches!(letter, "l" | "h" | "f"))
+            || variant.texts.is_empty() && (is_block || letters.any(|letter| matches!(letter, "l" | "h" | "f")))
     };
     match &variants[..] {
         _ if variants.iter().any(is_ptx) => Some(rewrite::rewrite(source, extent, &variants, &around, edits)),

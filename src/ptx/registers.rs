@@ -198,8 +198,9 @@ impl<'a> Registers<'a> {
     }
 }
 
+/// One declaration each, as a bare comma would split a macro's argument.
 pub fn declare(variables: &[String]) -> String {
-    if variables.is_empty() { String::new() } else { format!("hipify_ptx_reg {}; ", variables.join(", ")) }
+    variables.iter().flat_map(|variable| ["hipify_ptx_reg ", variable, "; "]).collect()
 }
 
 /// In a template, `%%` is a percent sign.

@@ -2,7 +2,8 @@
 //!
 //! ```text
 //! asm("not.b32 %0, %1;" : "=r"(d) : "r"(a))
-//! do { (void)("not.b32 %0, %1;" ); auto _out0 = hipify_ptx_out(d) ; auto _op1 = hipify_ptx_in(a); HIPIFY_PTX(...) } while (0)
+//! do { (void)("not.b32 %0, %1;" ); auto _out0 = hipify_ptx_out(d) ; hipify_ptx_reg _op1 = hipify_ptx_in(a);
+//!      HIPIFY_PTX(...) } while (0)
 //! ```
 
 use std::collections::BTreeMap;
@@ -80,7 +81,7 @@ pub fn rewrite(
     let statement = &variants[0].statement;
     let clobbers = variants.iter().flat_map(|variant| &variant.statement.clobbers);
     let order = if clobbers.clone().any(|token| token.text(source) != b"\"cc\"") { "hipify_ptx_order(); " } else { "" };
-    let keep_text = if is_single { "(void)(" } else { "constexpr auto _text = hipify_ptx_hash(" };
+    let keep_text = if is_single { "(void)(" } else { "constexpr hipify_ptx_reg _text = hipify_ptx_hash(" };
     edits.replace(extent.head.clone(), format!("{}do {{ {keep_text}", registers::declare(&lasting)));
     changes.into_iter().for_each(|(start, (end, text))| edits.replace(start..end, text));
     let close = if statement.separators.is_empty() { ")" } else { "" };
@@ -100,7 +101,7 @@ fn arms(source: &[u8], extent: &Extent, variant: &Variant) -> Vec<Arm> {
         return known;
     }
     // Where a macro's arguments are numbers, one translation serves every use.
-    let is_number = |text: &String| has_numbers_for_parameters(variant, text);
+    let is_number = |text: &String| count_names(text) == count_names(&variant.written);
     let general = template::with_constants(source, template).filter(|_| variant.texts.iter().all(is_number));
     match general.map(|text| translate(&text)) {
         Some(Ok(body)) => vec![(None, Ok(body))],
@@ -112,11 +113,9 @@ fn arms(source: &[u8], extent: &Extent, variant: &Variant) -> Vec<Arm> {
     }
 }
 
-/// Whether all that `text` has beyond the template's literals could be integers.
-fn has_numbers_for_parameters(variant: &Variant, text: &str) -> bool {
-    let others =
-        |text: &str| text.bytes().filter(|&byte| !byte.is_ascii_hexdigit() && !b"xX+-* ".contains(&byte)).count();
-    others(text) == others(&variant.written)
+fn count_names(text: &str) -> usize {
+    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words.filter(|word| word.starts_with(|first: char| !first.is_ascii_digit())).count()
 }
 
 /// The replacements between the template and the closing bracket, by where they start.
@@ -141,8 +140,9 @@ fn operand_changes(
             return Err(UNEVEN);
         }
         let operands = statement.operands.iter().enumerate().map(|(index, operand)| {
-            let (name, function) = if operand.is_output { ("out", "out") } else { ("op", "in") };
-            (operand.prefix.clone(), format!("auto _{name}{index} = hipify_ptx_{function}"))
+            let (variable, function) =
+                if operand.is_output { ("auto _out", "out") } else { ("hipify_ptx_reg _op", "in") };
+            (operand.prefix.clone(), format!("{variable}{index} = hipify_ptx_{function}"))
         });
         let separators = statement.separators.iter().enumerate().map(|(index, token)| {
             let follows_colon = source[..token.start].trim_ascii_end().ends_with(b":");
@@ -172,9 +172,10 @@ fn operand_changes(
 fn is_register(source: &[u8], operand: &Operand, around: &Macro) -> bool {
     match operand.letters(source) {
         Some(letters) => matches!(letters, "h" | "r" | "l" | "f" | "d" | "n" | "i") || letters.parse::<u8>().is_ok(),
-        None => operand
-            .constraint
-            .iter()
-            .any(|token| token.kind == Kind::Literal || around.parameter(token.text(source)).is_some()),
+        None => operand.constraint.iter().any(|&token| {
+            token.kind == Kind::Literal
+                || around.parameter(token.text(source)).is_some()
+                || !template::defined_texts(source, token).is_empty()
+        }),
     }
 }

@@ -1,5 +1,7 @@
 //! The texts that a statement's template can have, given the macros that are defined and used near it.
 
+use std::ops::Range;
+
 use memchr::memmem;
 
 use super::statement::{self, MAX_VARIANTS};
@@ -114,20 +116,52 @@ impl<'a> Macro<'a> {
 /// The `#define` lines before `at`, nearest first, with their names.
 fn definitions(source: &[u8], at: usize) -> impl Iterator<Item = (usize, Token)> {
     let from = at.saturating_sub(REACH);
-    memmem::rfind_iter(&source[from..at], b"define").take(MAX_PLACES).filter_map(move |offset| {
+    memchr::memrchr_iter(b'#', &source[from..at]).take(MAX_PLACES).filter_map(move |offset| {
         let start = from + offset;
-        let name = Tokens::new(source, start..at.min(start + 256)).nth(1)?;
-        source[from..start].trim_ascii_end().ends_with(b"#").then_some((start, name))
+        let mut tokens = Tokens::new(source, start + 1..at.min(start + 256));
+        (tokens.next()?.text(source) == b"define").then_some((start, tokens.next()?))
     })
+}
+
+/// The bodies that earlier lines give this name, each with its parameters.
+fn bodies(source: &[u8], name: Token) -> impl Iterator<Item = Vec<Token>> {
+    let same = definitions(source, name.start).filter(move |(_, defined)| defined.text(source) == name.text(source));
+    same.take(8).map(move |(_, defined)| {
+        let end = statement::directive_end(&source[..name.start], defined.end);
+        Tokens::new(source, defined.end..end).take(MAX_PLACES).collect()
+    })
+}
+
+/// The strings that earlier lines define this name as.
+pub fn defined_texts(source: &[u8], name: Token) -> Vec<Vec<u8>> {
+    let strings = bodies(source, name).filter(|body| body.iter().all(|token| token.kind == Kind::Literal));
+    strings.map(|body| literals(source, body).into_bytes()).collect()
+}
+
+fn spelling(source: &[u8], tokens: &[Token]) -> Option<Vec<u8>> {
+    Some(source[tokens.first()?.start..tokens.last()?.end].to_vec())
+}
+
+/// What a macro such as `STRINGIFY` makes of its argument. Should the name mislead, the compiler finds no text to
+/// match and refuses the statement.
+fn stringified(source: &[u8], name: Token, argument: &[Token]) -> Option<Vec<Vec<u8>>> {
+    memmem::find(&name.text(source).to_ascii_lowercase(), b"str")?;
+    let values: Vec<_> = match *argument {
+        [word] if word.kind == Kind::Word => bodies(source, word).filter_map(|body| spelling(source, &body)).collect(),
+        _ => Vec::new(),
+    };
+    Some(if values.is_empty() { vec![spelling(source, argument)?] } else { values })
 }
 
 /// The texts that the template may have once macros are expanded. There are none if that cannot be told.
 pub fn texts(source: &[u8], template: &[Token], around: &Macro) -> Vec<String> {
     let has_parameters = template.iter().any(|token| around.parameter(token.text(source)).is_some());
     let uses = if has_parameters { around.uses(source) } else { vec![Vec::new()] };
-    let mut texts = Vec::new();
+    let (mut texts, mut lookups) = (Vec::new(), 0..MAX_PLACES);
     for arguments in &uses {
-        for text in expand(source, template, around, arguments).unwrap_or_default().into_iter().map(string) {
+        for text in
+            expand(source, template, around, arguments, &mut lookups).unwrap_or_default().into_iter().map(string)
+        {
             if texts.len() < MAX_VARIANTS && !texts.contains(&text) {
                 texts.push(text);
             }
@@ -136,8 +170,14 @@ pub fn texts(source: &[u8], template: &[Token], around: &Macro) -> Vec<String> {
     texts
 }
 
-fn expand(source: &[u8], tokens: &[Token], around: &Macro, arguments: &[Vec<Token>]) -> Option<Vec<Vec<u8>>> {
-    let (mut texts, mut tokens, mut lookups) = (vec![Vec::new()], tokens.iter(), 0..8);
+fn expand(
+    source: &[u8],
+    tokens: &[Token],
+    around: &Macro,
+    arguments: &[Vec<Token>],
+    lookups: &mut Range<usize>,
+) -> Option<Vec<Vec<u8>>> {
+    let (mut texts, mut tokens) = (vec![Vec::new()], tokens.iter());
     while let Some(token) = tokens.next() {
         let argument = |name: &Token| arguments.get(around.parameter(name.text(source))?);
         let endings = match token.kind {
@@ -145,13 +185,15 @@ fn expand(source: &[u8], tokens: &[Token], around: &Macro, arguments: &[Vec<Toke
                 texts.iter_mut().for_each(|text| decode(token.text(source), text));
                 continue;
             }
-            Kind::Punct(b'#') => {
-                let argument = argument(tokens.next()?)?;
-                vec![source[argument.first()?.start..argument.last()?.end].to_vec()]
-            }
-            Kind::Word => match argument(token) {
-                Some(argument) => expand(source, argument, &Macro::default(), &[])?,
-                None => lookups.next().map(|_| defined_texts(source, *token))?,
+            Kind::Punct(b'#') => vec![spelling(source, argument(tokens.next()?)?)?],
+            Kind::Word => match (argument(token), tokens.as_slice()) {
+                (Some(argument), _) => expand(source, argument, &Macro::default(), &[], lookups)?,
+                (None, [open, inner, close, rest @ ..]) if open.is(b'(') && close.is(b')') => {
+                    tokens = rest.iter();
+                    lookups.next()?;
+                    stringified(source, *token, argument(inner).map_or(std::slice::from_ref(inner), Vec::as_slice))?
+                }
+                _ => lookups.next().map(|_| defined_texts(source, *token))?,
             },
             _ => return None,
         };
@@ -159,16 +201,6 @@ fn expand(source: &[u8], tokens: &[Token], around: &Macro, arguments: &[Vec<Toke
         texts = joined.take(MAX_VARIANTS).collect();
     }
     Some(texts)
-}
-
-/// The strings that earlier lines define this name as.
-fn defined_texts(source: &[u8], name: Token) -> Vec<Vec<u8>> {
-    let same = definitions(source, name.start).filter(|(_, defined)| defined.text(source) == name.text(source));
-    let text = |(_, defined): (usize, Token)| {
-        let body = Tokens::new(source, defined.end..statement::directive_end(&source[..name.start], defined.end));
-        body.clone().all(|token| token.kind == Kind::Literal).then(|| literals(source, body).into_bytes())
-    };
-    same.take(8).filter_map(text).collect()
 }
 
 /// The text with each `#x` as a C++ constant, if the template has nothing else but literals. This serves uses that

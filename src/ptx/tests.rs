@@ -37,7 +37,7 @@ fn the_template_and_the_expressions_stay_in_place() {
     assert_eq!(
         exact(r#"asm volatile("add.s32 %0, %1, -4;" : "=r"(d[i++]) : "r"(f(a, c ? x : y::z)));"#),
         "do { (void)(\"add.s32 %0, %1, -4;\" ); auto _out0 = hipify_ptx_out(d[i++]) ; \
-         auto _op1 = hipify_ptx_in(f(a, c ? x : y::z)); HIPIFY_PTX(hipify_ptx_reg _op0; \
+         hipify_ptx_reg _op1 = hipify_ptx_in(f(a, c ? x : y::z)); HIPIFY_PTX(hipify_ptx_reg _op0; \
          _op0 = hipify_ptx_integer<dot_add, dot_none, dot_none, dot_s32>(_op1, -4ull); _out0 = _op0;) } while (0);"
     );
 }
@@ -124,6 +124,21 @@ fn a_macro_is_ported_for_the_arguments_that_the_file_gives_it() {
     assert_eq!(exact(&format!("{define}OP(not, a); OP(brev, b); OP(not, c);")).matches("if (_text ==").count(), 2);
     assert!(refused(define).contains("its text depends"));
     assert!(exact("#define NAP(n) asm(\"nanosleep.u32 \" #n \";\")").contains("hipify_ptx_constant<(n)>()"));
+}
+
+#[test]
+fn macros_of_the_file_may_spell_templates_and_constraints() {
+    let out = exact(
+        "#define POINTER \"l\"\n#define STEP 8\n#define LOAD(t) asm(\"ld.\" XSTR(t) \" %0, [%1+\" XSTR(STEP) \"];\" \
+         : \"=r\"(x) : POINTER(p))\nLOAD(s8);",
+    );
+    assert!(out.contains("dot_s8>({&_op0}, _op1 + 8ull)"), "{out}");
+}
+
+#[test]
+fn operands_may_be_named_or_tied_as_clang_allows() {
+    let out = exact(r#"asm("sub.u32 %0, %2, %[step];" : "=r"(x) : [step] "r"(y), "0"(z));"#);
+    assert!(out.contains("_op0 = _op2;") && out.contains("(_op0, _op1)"), "{out}");
 }
 
 #[test]
