@@ -1,0 +1,103 @@
+//! The tables `mappings/nvcc*.tsv`.
+
+use std::sync::LazyLock;
+
+/// One row of `nvcc.tsv`. An empty field is `-` there.
+#[derive(Debug)]
+pub struct Row {
+    pub option: &'static str,
+    pub short: &'static str,
+    pub takes: &'static str,
+    /// The one value that this row is for.
+    pub value: &'static str,
+    pub action: &'static str,
+    pub result: &'static str,
+    pub note: &'static str,
+}
+
+pub static OPTIONS: LazyLock<Vec<Row>> = LazyLock::new(|| {
+    let row = |[option, short, takes, value, action, result, note]: [_; 7]| Row {
+        option,
+        short,
+        takes,
+        value,
+        action,
+        result,
+        note,
+    };
+    rows(include_str!("../../../mappings/nvcc.tsv")).map(row).collect()
+});
+
+fn rows<const N: usize>(text: &'static str) -> impl Iterator<Item = [&'static str; N]> {
+    text.lines().filter(|line| !line.starts_with('#')).map(|line| {
+        let mut cells = line.split('\t').map(|cell| if cell == "-" { "" } else { cell });
+        std::array::from_fn(|_| cells.next().unwrap_or_default())
+    })
+}
+
+/// The option that `arg` spells, and the value joined to it.
+pub fn option(arg: &str) -> Option<(&'static Row, Option<&str>)> {
+    let named = |name: &str| OPTIONS.iter().find(|row| row.option == name || row.short == name);
+    let (name, value) = arg.split_once('=').map_or((arg, None), |(name, value)| (name, Some(value)));
+    if let Some(row) = named(name) {
+        return (value.is_none() || !row.takes.is_empty()).then_some((row, value));
+    }
+    let (letter, rest) = arg.split_at_checked(2)?;
+    let joins = match letter {
+        "-D" | "-U" | "-I" | "-L" | "-l" | "-O" => true,
+        "-t" => rest.bytes().all(|byte| byte.is_ascii_digit()),
+        _ => false,
+    };
+    joins.then_some((named(letter)?, Some(rest)))
+}
+
+/// The row of an option for one value, or the values that it allows.
+pub fn for_value(option: &Row, value: &str) -> Result<&'static Row, Vec<&'static str>> {
+    let rows = || OPTIONS.iter().filter(|row| row.option == option.option);
+    let found = rows().find(|row| row.value == value).or_else(|| rows().find(|row| row.value.is_empty()));
+    found.ok_or_else(|| rows().map(|row| row.value).collect())
+}
+
+/// Where a flag for the host compiler goes.
+#[derive(Debug, PartialEq, Eq)]
+pub struct HostFlag {
+    /// What clang gets in its place for a CUDA file.
+    pub hip: Vec<String>,
+    pub compiles: bool,
+    pub links: bool,
+}
+
+pub fn host_flag(flag: &str) -> HostFlag {
+    let matches = rows(include_str!("../../../mappings/nvcc-host.tsv")).filter_map(|[pattern, hip, link, _]| {
+        let rest = match pattern.strip_suffix('*') {
+            Some(prefix) => flag.strip_prefix(prefix)?,
+            None => (pattern == flag).then_some("")?,
+        };
+        Some((rest, hip, link))
+    });
+    match matches.min_by_key(|(rest, ..)| rest.len()) {
+        Some((rest, hip, link)) => HostFlag { hip: fill(hip, rest), compiles: link != "only", links: !link.is_empty() },
+        None => HostFlag { hip: vec![flag.to_owned()], compiles: true, links: false },
+    }
+}
+
+/// The words of a `result` cell, with `value` for `{}`.
+pub fn fill(template: &str, value: &str) -> Vec<String> {
+    template.split_whitespace().map(|word| word.replace("{}", value)).collect()
+}
+
+fn renamed(name: &str, kind: &str) -> Option<&'static str> {
+    let mut rows = rows(include_str!("../../../mappings/nvcc-names.tsv"));
+    rows.find(|[cuda, _, its_kind, _]| *cuda == name && *its_kind == kind).map(|[_, hip, ..]| hip)
+}
+
+/// The library to link in place of `name`, if any.
+pub fn library(name: &str) -> Option<&str> {
+    let shared = name.strip_suffix("_static").or(name.strip_suffix("_static_nocallback")).unwrap_or(name);
+    Some(renamed(shared, "library").unwrap_or(name)).filter(|name| !name.is_empty())
+}
+
+/// The macro that does for HIP's headers what `name` does for CUDA's.
+pub fn macro_twin(name: &str) -> Option<&'static str> {
+    renamed(name, "macro")
+}
