@@ -1,0 +1,301 @@
+//! The command lines that compile and link.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::flags::{Flags, Language, LinkItem};
+use super::places::Places;
+use super::quote::{Syntax, operand};
+use super::spec::{Kind, Runpath};
+use super::tools::{Tools, is_msvc};
+use crate::error::Result;
+use crate::paths::{Canonical, with_forward_slashes};
+use crate::toolchain::CompilerKind;
+
+/// Where clang is stricter than nvcc, or than CUDA's headers, about code that means the same to both.
+const LENIENCE: [&str; 4] =
+    ["-Wno-error=c++11-narrowing", "-Wno-error=register", "-Wno-unused-result", "-Wno-unknown-warning-option"];
+
+/// A program with the flags that several steps may share.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tool {
+    pub program: Vec<String>,
+    pub flags: Vec<String>,
+    pub msvc: bool,
+    /// That of its response files.
+    pub syntax: Syntax,
+}
+
+#[derive(Debug, Clone)]
+pub struct Command {
+    pub tool: Rc<Tool>,
+    pub rest: Vec<String>,
+}
+
+impl Command {
+    pub fn compile(tool: &Rc<Tool>, source: &str, object: &str, depfile: Option<&str>) -> Self {
+        let (source, object) = (operand(source), operand(object));
+        let mut rest = Vec::with_capacity(8);
+        if tool.msvc {
+            rest.extend(depfile.map(|_| "/showIncludes".to_owned()));
+            rest.extend(["/c".into(), source, format!("/Fo{object}")]);
+        } else {
+            rest.extend(depfile.into_iter().flat_map(|depfile| ["-MD".into(), "-MF".into(), operand(depfile)]));
+            rest.extend(["-c".into(), source, "-o".into(), object]);
+        }
+        Self { tool: tool.clone(), rest }
+    }
+
+    /// All but the program.
+    pub fn arguments(&self) -> impl Iterator<Item = &String> {
+        self.tool.flags.iter().chain(&self.rest)
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &String> {
+        self.tool.program.iter().chain(self.arguments())
+    }
+
+    /// The text of a response file for the arguments, if a command line may be too short for them. hipcc starts
+    /// clang through a shell, whose limit on Windows is 8,191 characters.
+    pub fn response(&self, windows: bool) -> Option<String> {
+        let length: usize = self.words().map(|word| word.len() + 3).sum();
+        (length > if windows { 6_000 } else { 60_000 }).then(|| {
+            let text = self.tool.syntax.line(&self.arguments().collect::<Vec<_>>());
+            // Without the mark, MSVC's tools read the file in the system's code page.
+            if self.tool.msvc && !text.is_ascii() { format!("\u{feff}{text}") } else { text }
+        })
+    }
+}
+
+/// What a link makes.
+pub struct Link<'a> {
+    pub kind: Kind,
+    pub output: &'a str,
+    pub objects: &'a [String],
+    pub flags: &'a Flags,
+    pub runpath: &'a Runpath,
+    pub exports: &'a [String],
+}
+
+pub struct Commands<'a> {
+    pub tools: &'a Tools,
+    pub places: &'a Places,
+}
+
+impl Commands<'_> {
+    pub fn compiler(&self, language: Language, flags: &Flags) -> Result<Rc<Tool>> {
+        let windows = self.tools.windows;
+        let program = match language {
+            Language::Hip => vec![self.tools.hip.clone()],
+            Language::Cxx => self.tools.cxx.clone(),
+            Language::C => self.tools.cc.clone(),
+        };
+        let msvc = is_msvc(&program);
+        let is_c = language == Language::C;
+        let standard = flags.standard.as_deref().filter(|standard| standard.contains("++") != is_c);
+        let standard = standard.or((windows && !is_c).then_some("c++17"));
+        let mut words = match language {
+            Language::Hip => self.hip_flags(flags)?,
+            _ if msvc => msvc_flags(is_c, standard, flags),
+            _ => {
+                let mut words = strings(["-x", if is_c { "c" } else { "c++" }]);
+                words.extend(flags.optimize.iter().map(|level| format!("-O{level}")));
+                words.extend(flags.host.iter().cloned());
+                words
+            }
+        };
+        if !msvc {
+            words.extend(standard.map(|standard| format!("-std={standard}")));
+            words.extend((!windows).then(|| "-fPIC".into()));
+        }
+        self.preprocessor_flags(flags, msvc, &mut words);
+        Ok(Rc::new(Tool { program, flags: words, msvc, syntax: if msvc { Syntax::Windows } else { Syntax::Gnu } }))
+    }
+
+    fn hip_flags(&self, flags: &Flags) -> Result<Vec<String>> {
+        let mut words = strings(["-x", "hip"]);
+        words.extend(self.offload_flags(flags)?);
+        // nvcc's -O is for the host. Its device code is optimized unless -G says otherwise.
+        let debugged = flags.device_debug || flags.host.iter().any(|flag| flag == "-g");
+        let host = flags.optimize.as_deref().unwrap_or(if debugged { "0" } else { "3" });
+        let device = if flags.device_debug && !flags.device_optimize { "0" } else { "3" };
+        words.push(format!("-O{host}"));
+        if host != device {
+            words.extend(["-Xarch_device".into(), format!("-O{device}")]);
+        }
+        words.extend(strings(LENIENCE));
+        if self.tools.windows {
+            words.extend(strings(["-fms-runtime-lib=dll", "-fms-extensions", "-Wno-ignored-attributes"]));
+        }
+        words.extend(flags.hip.iter().cloned());
+        match (flags.exact_division, flags.exact_root) {
+            (Some(true), _) | (_, Some(true)) => words.push("-fhip-fp32-correctly-rounded-divide-sqrt".into()),
+            (Some(false), Some(false)) => words.push("-fno-hip-fp32-correctly-rounded-divide-sqrt".into()),
+            _ => {}
+        }
+        if flags.device_debug {
+            words.extend(strings(["-Xarch_device", "-g"]));
+        }
+        Ok(words)
+    }
+
+    /// What both compiles and links of device code need.
+    fn offload_flags(&self, flags: &Flags) -> Result<Vec<String>> {
+        let architectures = self.tools.architectures_for(flags)?;
+        let mut words: Vec<_> = architectures.iter().map(|name| format!("--offload-arch={name}")).collect();
+        if let Some(rocm) = self.tools.rocm() {
+            words.push(format!("--rocm-path={}", with_forward_slashes(rocm.root.as_path())));
+            let elsewhere = rocm.device_libs().filter(|folder| folder.parent().and_then(Path::parent) != Some(rocm.root.as_path()));
+            words.extend(elsewhere.map(|folder| format!("--rocm-device-lib-path={}", with_forward_slashes(&folder))));
+        }
+        words.extend((flags.relocatable == Some(true)).then(|| "-fgpu-rdc".into()));
+        Ok(words)
+    }
+
+    fn preprocessor_flags(&self, flags: &Flags, msvc: bool, words: &mut Vec<String>) {
+        words.push("-D__HIP_PLATFORM_AMD__=1".into());
+        words.extend(flags.defines.iter().map(|definition| format!("-D{definition}")));
+        words.extend(flags.undefines.iter().map(|name| format!("-U{name}")));
+        let mut seen = rustc_hash::FxHashSet::default();
+        let folders = flags.include_dirs.iter().filter_map(|folder| self.places.twin(folder));
+        words.extend(folders.filter(|folder| seen.insert(folder.clone())).map(|folder| format!("-I{}", operand(&folder))));
+        let rocm = self.tools.rocm().map(|rocm| rocm.include()).filter(|folder| folder != Path::new("/usr/include"));
+        let system = flags.system_include_dirs.iter().map(|folder| self.places.spell(folder));
+        for folder in system.chain(rocm.as_deref().map(with_forward_slashes)).filter(|it| seen.insert(it.clone())) {
+            words.extend(if msvc { vec![format!("-I{folder}")] } else { vec!["-isystem".into(), folder] });
+        }
+        for header in &flags.pre_includes {
+            let twin = header.is_absolute().then(|| self.places.twin(header).unwrap_or_else(|| self.places.spell(header)));
+            let header = twin.unwrap_or_else(|| with_forward_slashes(header));
+            // cl looks for a relative name beside the source and in the include folders, but not where it runs.
+            words.extend(if msvc { vec!["-I.".into(), format!("/FI{header}")] } else { vec!["-include".into(), header] });
+        }
+    }
+
+    /// The command that links or archives, and the files besides the objects that it reads.
+    pub fn link(&self, link: &Link) -> Result<(Command, Vec<String>)> {
+        let (mut rest, mut inputs) = (link.objects.iter().map(|object| operand(object)).collect::<Vec<_>>(), Vec::new());
+        let (windows, flags) = (self.tools.windows, link.flags);
+        if link.kind == Kind::Static {
+            let is_object = |file: &PathBuf| file.extension().is_some_and(|it| it == "o" || it == "obj");
+            let objects = flags.link.iter().filter_map(|item| match item {
+                LinkItem::File(file) if is_object(file) => Some(self.places.spell(file)),
+                _ => None,
+            });
+            inputs.extend(objects);
+            rest.extend(inputs.iter().map(|object| operand(object)));
+            return Ok((self.archive(link, rest), inputs));
+        }
+        let linker = |word: String| ["-Xlinker".to_owned(), word];
+        for item in &flags.link {
+            match item {
+                LinkItem::Flag(flag) => rest.push(flag.clone()),
+                LinkItem::Linker(word) => rest.extend(linker(word.clone())),
+                LinkItem::Library(name) => rest.push(format!("-l{name}")),
+                LinkItem::LinkerFile(_, file) | LinkItem::File(file) => {
+                    let file = self.places.spell(file);
+                    match item {
+                        LinkItem::LinkerFile(prefix, _) => rest.extend(linker(format!("{prefix}{}", operand(&file)))),
+                        _ => rest.push(operand(&file)),
+                    }
+                    inputs.push(file);
+                }
+            }
+        }
+        let mut words = self.device_linker(flags)?;
+        words.extend((link.kind == Kind::Shared).then(|| "-shared".into()));
+        let rocm = self.tools.rocm().map(|rocm| with_forward_slashes(&rocm.lib()));
+        words.extend(rocm.into_iter().chain(flags.library_dirs.iter().map(|it| self.places.spell(it))).map(|it| format!("-L{it}")));
+        if windows {
+            // The objects name their C runtime. Left alone, clang would add the static one.
+            words.extend(strings(["-fuse-ld=lld", "-nostartfiles"]));
+            words.extend(link.exports.iter().flat_map(|symbol| linker(format!("/EXPORT:{symbol}"))));
+        } else {
+            words.push("-Wl,--enable-new-dtags".into());
+            words.extend(self.runpath(link).into_iter().flat_map(|entry| linker(format!("-rpath={entry}"))));
+            // As with nvcc, the order of libraries does not matter, and these come without asking.
+            words.push("-Wl,--start-group".into());
+            rest.extend(strings(["-Wl,--end-group", "-lrt", "-lpthread", "-ldl"]));
+        }
+        rest.extend(["-o".into(), self.output_for_hip(link.output)]);
+        Ok((self.hip_command(words, rest), inputs))
+    }
+
+    pub fn device_linker(&self, flags: &Flags) -> Result<Vec<String>> {
+        let mut words = strings(["--hip-link"]);
+        words.extend(self.offload_flags(flags)?);
+        // Relocatable device code is optimized and generated here.
+        if flags.relocatable == Some(true) {
+            words.push(if flags.device_debug && !flags.device_optimize { "-O0" } else { "-O3" }.into());
+        }
+        Ok(words)
+    }
+
+    pub fn hip_command(&self, flags: Vec<String>, rest: Vec<String>) -> Command {
+        Command { tool: Rc::new(Tool { program: vec![self.tools.hip.clone()], flags, msvc: false, syntax: Syntax::Gnu }), rest }
+    }
+
+    /// hipcc puts the output's name in double quotes, and hands that to a shell.
+    pub fn output_for_hip(&self, output: &str) -> String {
+        let special = |c: char| self.tools.hip_kind == CompilerKind::Hipcc && !self.tools.windows && "$`\"\\".contains(c);
+        operand(output).chars().flat_map(|c| special(c).then_some('\\').into_iter().chain([c])).collect()
+    }
+
+    fn archive(&self, link: &Link, rest: Vec<String>) -> Command {
+        let program = self.tools.archiver.clone();
+        let msvc = is_msvc(&program);
+        let mut flags = link.flags.archive.clone();
+        // `q` keeps members of one name, where `r` would let the last replace the others.
+        flags.extend(if msvc { ["/NOLOGO".into(), format!("/OUT:{}", link.output)] } else { ["qcsD".into(), operand(link.output)] });
+        let syntax = if self.tools.windows { Syntax::Windows } else { Syntax::Gnu };
+        Command { tool: Rc::new(Tool { program, flags, msvc, syntax }), rest }
+    }
+
+    /// ROCm's folders come before the libraries', any of which may hold another HIP runtime.
+    fn runpath(&self, link: &Link) -> Vec<String> {
+        let mut entries = link.runpath.entries.clone();
+        let rocm = self.tools.rocm().filter(|_| link.runpath.rocm).map(|rocm| rocm.runtime_folders());
+        entries.extend(rocm.iter().flatten().map(|folder| with_forward_slashes(folder)));
+        let origin = Canonical::planned(self.places.from.as_path().join(link.output)).ok().and_then(|file| file.parent());
+        let libraries = link.flags.link.iter().filter_map(|item| match item {
+            LinkItem::File(file) if Kind::of(&file.to_string_lossy()) == Kind::Shared => file.parent(),
+            _ => None,
+        });
+        let folders = link.flags.library_dirs.iter().map(PathBuf::as_path).chain(libraries);
+        let folders = folders.filter(|folder| link.runpath.libraries && !folder.ends_with("stubs"));
+        entries.extend(folders.filter_map(|folder| Canonical::planned(folder).ok()).map(|folder| match &origin {
+            Some(origin) if folder == *origin => "$ORIGIN".to_owned(),
+            Some(origin) if self.places.moves(&folder) && self.places.moves(origin) => format!("$ORIGIN/{}", folder.spelled_from(origin)),
+            _ => with_forward_slashes(folder.as_path()),
+        }));
+        let mut seen = rustc_hash::FxHashSet::default();
+        entries.retain(|entry| seen.insert(entry.clone()));
+        entries
+    }
+}
+
+fn msvc_flags(is_c: bool, standard: Option<&str>, flags: &Flags) -> Vec<String> {
+    let mut words = strings(["/nologo", "/utf-8", "/bigobj", if is_c { "/TC" } else { "/TP" }]);
+    let has = |starts: &[&str]| flags.host.iter().any(|it| starts.iter().any(|s| it.get(1..).is_some_and(|it| it.starts_with(s))));
+    words.extend((!has(&["MD", "MT"])).then(|| "/MD".into()));
+    words.extend((!is_c && !has(&["EH", "fno-exceptions"])).then(|| "/EHsc".into()));
+    words.extend(standard.map(|standard| match standard.replace("gnu", "c").as_str() {
+        "c++98" | "c++03" | "c++11" => "/std:c++14".into(),
+        "c++23" | "c++26" => "/std:c++latest".into(),
+        standard => format!("/std:{standard}"),
+    }));
+    words.extend(flags.optimize.as_deref().map(|level| match level {
+        "0" | "g" => "/Od".into(),
+        "1" | "s" | "z" => "/O1".into(),
+        _ => "/O2".into(),
+    }));
+    // nvcc's own options arrive in GCC's spelling.
+    let gccs = ["-fPIC", "-pg", "-fno-exceptions", "-ftemplate-depth", "-Wno-"];
+    let kept = flags.host.iter().filter(|flag| !gccs.iter().any(|start| flag.starts_with(start)));
+    words.extend(kept.map(|flag| if flag == "-g" { "/Z7".into() } else { flag.clone() }));
+    words
+}
+
+pub fn strings<const N: usize>(words: [&str; N]) -> Vec<String> {
+    words.map(str::to_owned).into()
+}

@@ -1,0 +1,176 @@
+//! The programs that a build runs, and the GPUs that it is for.
+
+use std::path::{Path, PathBuf};
+
+use super::flags::Flags;
+use super::quote::{self, Syntax};
+use super::spec::Choices;
+use crate::error::{Error, Result};
+use crate::host;
+use crate::paths::with_forward_slashes;
+use crate::toolchain::{self, CompilerKind, Rocm, Search};
+
+#[derive(Debug, Clone)]
+pub struct Tools {
+    /// Whether the plan is for Windows. It follows the ROCm, so any machine can write and test such a plan.
+    pub windows: bool,
+    pub search: Search,
+    pub hip: String,
+    pub hip_kind: CompilerKind,
+    /// Each is a program and its first arguments.
+    pub cxx: Vec<String>,
+    pub cc: Vec<String>,
+    pub archiver: Vec<String>,
+    pub launcher: Vec<String>,
+    /// Empty if nothing names any. Only a command that needs them fails.
+    pub architectures: Vec<String>,
+}
+
+impl Tools {
+    /// What neither `choices` nor `flags` say comes from the environment, and then from the machine.
+    pub fn find(choices: &Choices, flags: &Flags) -> Result<Self> {
+        let search = toolchain::find(choices.rocm_path.as_deref())?;
+        let rocm = search.rocm.as_ref();
+        let windows = cfg!(windows) || rocm.is_some_and(Rocm::is_for_windows);
+        let compiler = rocm.and_then(Rocm::compiler);
+        let tool = |name| rocm.and_then(|rocm| rocm.tool(name));
+        let command = |what: &str, chosen: Option<String>, variable: &str, default: &dyn Fn() -> String| {
+            let line = chosen.or_else(|| Some(host::var(variable)?.to_string_lossy().into_owned()));
+            line.map_or_else(|| Ok(vec![default()]), |line| words(what, &line, windows))
+        };
+        let host_compiler = |unix: &str| match tool("clang-cl") {
+            _ if !windows => unix.to_owned(),
+            Some(clang) if toolchain::which("cl").is_none() => with_forward_slashes(&clang),
+            _ => "cl".to_owned(),
+        };
+        let archiver = || match tool("llvm-ar") {
+            Some(path) => with_forward_slashes(&path),
+            None => if windows { "lib" } else { "ar" }.to_owned(),
+        };
+        let named = flags.host_compiler.as_deref().and_then(|path| named_compiler(path, windows));
+        let named_archiver = flags.archiver.as_deref().map(with_forward_slashes);
+        let mut launcher = command("the launcher", choices.launcher.clone(), "HIPIFY_RS_LAUNCHER", &String::new)?;
+        launcher.retain(|word| !word.is_empty());
+        Ok(Self {
+            windows,
+            hip: compiler.as_ref().map_or("amdclang++".into(), |compiler| with_forward_slashes(&compiler.path)),
+            hip_kind: compiler.map_or(CompilerKind::Clang, |compiler| compiler.kind),
+            cxx: command("the C++ compiler", choices.cxx.clone().or(named.clone()), "CXX", &|| host_compiler("c++"))?,
+            cc: command("the C compiler", choices.cc.clone().or(named), "CC", &|| host_compiler("cc"))?,
+            archiver: command("the archiver", named_archiver, "AR", &archiver)?,
+            launcher,
+            architectures: architectures(&choices.arch, &flags.architectures, rocm)?,
+            search,
+        })
+    }
+
+    /// The choices that lead to these tools again in any environment.
+    pub fn as_choices(&self) -> Choices {
+        let line = |words: &[String]| Some(if words.is_empty() { String::new() } else { self.syntax().line(words) });
+        Choices {
+            arch: self.architectures.clone(),
+            rocm_path: self.rocm().map(|rocm| rocm.root.as_path().to_owned()),
+            launcher: line(&self.launcher),
+            cxx: line(&self.cxx),
+            cc: line(&self.cc),
+            ..Choices::default()
+        }
+    }
+
+    pub fn rocm(&self) -> Option<&Rocm> {
+        self.search.rocm.as_ref()
+    }
+
+    /// That of the command lines in the ninja file.
+    pub fn syntax(&self) -> Syntax {
+        if self.windows { Syntax::Windows } else { Syntax::Shell }
+    }
+
+    /// Fails unless AMD's compiler is there to run.
+    pub fn require_compiler(&self) -> Result<()> {
+        let rocm = self.search.required()?;
+        rocm.compiler().map(drop).ok_or_else(|| {
+            let message = format!("the ROCm at {} has neither amdclang++ nor hipcc", rocm.root);
+            Error::new(message, "install its compiler, or name another ROCm with --rocm-path or ROCM_PATH")
+        })
+    }
+
+    /// The architectures that `flags` name, or else the build's.
+    pub fn architectures_for(&self, flags: &Flags) -> Result<Vec<String>> {
+        if !flags.architectures.is_empty() {
+            return checked(&flags.architectures, "the nvcc flags");
+        }
+        if self.architectures.is_empty() {
+            return Err(Error::new(
+                "no GPU architecture is named, and this machine has no AMD GPU",
+                "pass --arch gfx942 (to nvcc, -arch=gfx942), or set PYTORCH_ROCM_ARCH=\"gfx90a;gfx942;gfx1100\"",
+            ));
+        }
+        Ok(self.architectures.clone())
+    }
+}
+
+/// Whether a command is MSVC's compiler or librarian, or takes their flags.
+pub fn is_msvc(command: &[String]) -> bool {
+    command.iter().any(|word| {
+        let name = word.rsplit(['/', '\\']).next().unwrap_or(word).to_lowercase();
+        ["cl", "clang-cl", "amdclang-cl", "lib", "llvm-lib"].contains(&name.trim_end_matches(".exe"))
+    })
+}
+
+/// A command such as `ccache g++`. A program's path may hold spaces without quotes.
+fn words(what: &str, line: &str, windows: bool) -> Result<Vec<String>> {
+    let bad = |cause| Error::new(format!("in {what} `{line}`, {cause}"), "close the quote");
+    let mut words = if Path::new(line).is_file() { vec![line.to_owned()] } else { quote::split(line, windows).map_err(bad)? };
+    if words.is_empty() {
+        words.push(String::new());
+    }
+    // Commands run in another folder.
+    if Path::new(&words[0]).components().count() > 1
+        && let Ok(absolute) = std::path::absolute(&words[0])
+    {
+        words[0] = with_forward_slashes(&absolute);
+    }
+    Ok(words)
+}
+
+/// `-ccbin` names a compiler, or the folder of one.
+fn named_compiler(path: &Path, windows: bool) -> Option<String> {
+    let names: &[&str] = if windows { &["cl.exe", "clang-cl.exe"] } else { &["g++", "c++", "clang++"] };
+    let program: PathBuf = match path.is_dir() {
+        true => names.iter().map(|name| path.join(name)).find(|program| program.is_file())?,
+        false => path.to_owned(),
+    };
+    Some(with_forward_slashes(&program))
+}
+
+fn architectures(chosen: &[String], in_flags: &[String], rocm: Option<&Rocm>) -> Result<Vec<String>> {
+    let variable = host::var("PYTORCH_ROCM_ARCH").map(|list| vec![list.to_string_lossy().into_owned()]);
+    let sources = [(chosen, "--arch"), (in_flags, "the nvcc flags"), (&variable.unwrap_or_default(), "PYTORCH_ROCM_ARCH")];
+    for (lists, source) in sources {
+        let found = checked(lists, source)?;
+        if !found.is_empty() {
+            return Ok(found);
+        }
+    }
+    Ok(toolchain::gpus(rocm))
+}
+
+/// The names in `lists`, each once.
+fn checked(lists: &[String], source: &str) -> Result<Vec<String>> {
+    let mut names: Vec<String> = Vec::new();
+    for name in lists.iter().flat_map(|list| list.split([';', ',', ' '])).filter(|name| !name.is_empty()) {
+        let rest = name.strip_prefix("gfx").filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+        let plain = rest.is_some_and(|rest| rest.bytes().all(|it| it.is_ascii_alphanumeric() || b":+-".contains(&it)));
+        if !plain && name != "amdgcnspirv" {
+            return Err(Error::new(
+                format!("`{name}` in {source} is not an AMD GPU architecture"),
+                "name one such as gfx90a, gfx942 or gfx1100; `rocminfo` shows those of a machine",
+            ));
+        }
+        if !names.iter().any(|seen| seen == name) {
+            names.push(name.to_owned());
+        }
+    }
+    Ok(names)
+}
