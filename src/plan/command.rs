@@ -1,16 +1,15 @@
-//! The command lines that compile and link.
+//! Command lines, and those that compile.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
-use super::flags::{Flags, Language, LinkItem};
+use super::flags::{Flags, Language};
 use super::places::Places;
 use super::quote::{Syntax, operand};
-use super::spec::{Kind, Runpath};
 use super::tools::{Tools, is_msvc};
 use crate::error::Result;
-use crate::paths::{Canonical, with_forward_slashes};
-use crate::toolchain::CompilerKind;
+use crate::mappings::Tables;
+use crate::paths::with_forward_slashes;
 
 /// Where clang is stricter than nvcc, or than CUDA's headers, about code that means the same to both.
 const LENIENCE: [&str; 4] =
@@ -67,19 +66,10 @@ impl Command {
     }
 }
 
-/// What a link makes.
-pub struct Link<'a> {
-    pub kind: Kind,
-    pub output: &'a str,
-    pub objects: &'a [String],
-    pub flags: &'a Flags,
-    pub runpath: &'a Runpath,
-    pub exports: &'a [String],
-}
-
 pub struct Commands<'a> {
     pub tools: &'a Tools,
     pub places: &'a Places,
+    pub tables: &'a Tables,
 }
 
 impl Commands<'_> {
@@ -114,7 +104,7 @@ impl Commands<'_> {
 
     fn hip_flags(&self, flags: &Flags) -> Result<Vec<String>> {
         let mut words = strings(["-x", "hip"]);
-        words.extend(self.offload_flags(flags)?);
+        words.extend(self.offload_flags(flags, &self.tools.architectures_for(flags)?));
         // nvcc's -O is for the host. Its device code is optimized unless -G says otherwise.
         let debugged = flags.device_debug || flags.host.iter().any(|flag| flag == "-g");
         let host = flags.optimize.as_deref().unwrap_or(if debugged { "0" } else { "3" });
@@ -140,8 +130,7 @@ impl Commands<'_> {
     }
 
     /// What both compiles and links of device code need.
-    fn offload_flags(&self, flags: &Flags) -> Result<Vec<String>> {
-        let architectures = self.tools.architectures_for(flags)?;
+    pub fn offload_flags(&self, flags: &Flags, architectures: &[String]) -> Vec<String> {
         let mut words: Vec<_> = architectures.iter().map(|name| format!("--offload-arch={name}")).collect();
         if let Some(rocm) = self.tools.rocm() {
             words.push(format!("--rocm-path={}", with_forward_slashes(rocm.root.as_path())));
@@ -149,14 +138,29 @@ impl Commands<'_> {
             words.extend(elsewhere.map(|folder| format!("--rocm-device-lib-path={}", with_forward_slashes(&folder))));
         }
         words.extend((flags.relocatable == Some(true)).then(|| "-fgpu-rdc".into()));
-        Ok(words)
+        words
+    }
+
+    /// A macro's definition, with the names that the translated sources use, as in `-DT=__nv_bfloat16`.
+    fn translated(&self, definition: &str) -> String {
+        let (mut result, mut quoted) = (String::new(), false);
+        let is_name = |c: char| c.is_alphanumeric() || c == '_';
+        for piece in definition.split_inclusive(|c| !is_name(c)) {
+            let (name, rest) = piece.split_at(piece.trim_end_matches(|c| !is_name(c)).len());
+            let row = self.tables.name(name.as_bytes()).filter(|row| row.renames() && row.needs.is_empty());
+            result += row.filter(|row| !quoted && row.kind != "member" && (row.kind != "namespace" || rest == ":")).map_or(name, |row| row.hip);
+            quoted ^= rest == "\"" && !result.ends_with('\\');
+            result += rest;
+        }
+        result
     }
 
     fn preprocessor_flags(&self, flags: &Flags, msvc: bool, words: &mut Vec<String>) {
         words.push("-D__HIP_PLATFORM_AMD__=1".into());
-        words.extend(flags.defines.iter().map(|definition| format!("-D{definition}")));
-        words.extend(flags.undefines.iter().map(|name| format!("-U{name}")));
         let mut seen = rustc_hash::FxHashSet::default();
+        words.extend(flags.defines.iter().map(|definition| format!("-D{}", self.translated(definition))));
+        words.extend(flags.undefines.iter().map(|name| format!("-U{}", self.translated(name))));
+        words.dedup_by(|a, b| a == b && (a.starts_with("-D") || a.starts_with("-U")));
         let folders = flags.include_dirs.iter().filter_map(|folder| self.places.twin(folder));
         words.extend(folders.filter(|folder| seen.insert(folder.clone())).map(|folder| format!("-I{}", operand(&folder))));
         let rocm = self.tools.rocm().map(|rocm| rocm.include()).filter(|folder| folder != Path::new("/usr/include"));
@@ -170,107 +174,6 @@ impl Commands<'_> {
             // cl looks for a relative name beside the source and in the include folders, but not where it runs.
             words.extend(if msvc { vec!["-I.".into(), format!("/FI{header}")] } else { vec!["-include".into(), header] });
         }
-    }
-
-    /// The command that links or archives, and the files besides the objects that it reads.
-    pub fn link(&self, link: &Link) -> Result<(Command, Vec<String>)> {
-        let (mut rest, mut inputs) = (link.objects.iter().map(|object| operand(object)).collect::<Vec<_>>(), Vec::new());
-        let (windows, flags) = (self.tools.windows, link.flags);
-        if link.kind == Kind::Static {
-            let is_object = |file: &PathBuf| file.extension().is_some_and(|it| it == "o" || it == "obj");
-            let objects = flags.link.iter().filter_map(|item| match item {
-                LinkItem::File(file) if is_object(file) => Some(self.places.spell(file)),
-                _ => None,
-            });
-            inputs.extend(objects);
-            rest.extend(inputs.iter().map(|object| operand(object)));
-            return Ok((self.archive(link, rest), inputs));
-        }
-        let linker = |word: String| ["-Xlinker".to_owned(), word];
-        for item in &flags.link {
-            match item {
-                LinkItem::Flag(flag) => rest.push(flag.clone()),
-                LinkItem::Linker(word) => rest.extend(linker(word.clone())),
-                LinkItem::Library(name) => rest.push(format!("-l{name}")),
-                LinkItem::LinkerFile(_, file) | LinkItem::File(file) => {
-                    let file = self.places.spell(file);
-                    match item {
-                        LinkItem::LinkerFile(prefix, _) => rest.extend(linker(format!("{prefix}{}", operand(&file)))),
-                        _ => rest.push(operand(&file)),
-                    }
-                    inputs.push(file);
-                }
-            }
-        }
-        let mut words = self.device_linker(flags)?;
-        words.extend((link.kind == Kind::Shared).then(|| "-shared".into()));
-        let rocm = self.tools.rocm().map(|rocm| with_forward_slashes(&rocm.lib()));
-        words.extend(rocm.into_iter().chain(flags.library_dirs.iter().map(|it| self.places.spell(it))).map(|it| format!("-L{it}")));
-        if windows {
-            // The objects name their C runtime. Left alone, clang would add the static one.
-            words.extend(strings(["-fuse-ld=lld", "-nostartfiles"]));
-            words.extend(link.exports.iter().flat_map(|symbol| linker(format!("/EXPORT:{symbol}"))));
-        } else {
-            words.push("-Wl,--enable-new-dtags".into());
-            words.extend(self.runpath(link).into_iter().flat_map(|entry| linker(format!("-rpath={entry}"))));
-            // As with nvcc, the order of libraries does not matter, and these come without asking.
-            words.push("-Wl,--start-group".into());
-            rest.extend(strings(["-Wl,--end-group", "-lrt", "-lpthread", "-ldl"]));
-        }
-        rest.extend(["-o".into(), self.output_for_hip(link.output)]);
-        Ok((self.hip_command(words, rest), inputs))
-    }
-
-    pub fn device_linker(&self, flags: &Flags) -> Result<Vec<String>> {
-        let mut words = strings(["--hip-link"]);
-        words.extend(self.offload_flags(flags)?);
-        // Relocatable device code is optimized and generated here.
-        if flags.relocatable == Some(true) {
-            words.push(if flags.device_debug && !flags.device_optimize { "-O0" } else { "-O3" }.into());
-        }
-        Ok(words)
-    }
-
-    pub fn hip_command(&self, flags: Vec<String>, rest: Vec<String>) -> Command {
-        Command { tool: Rc::new(Tool { program: vec![self.tools.hip.clone()], flags, msvc: false, syntax: Syntax::Gnu }), rest }
-    }
-
-    /// hipcc puts the output's name in double quotes, and hands that to a shell.
-    pub fn output_for_hip(&self, output: &str) -> String {
-        let special = |c: char| self.tools.hip_kind == CompilerKind::Hipcc && !self.tools.windows && "$`\"\\".contains(c);
-        operand(output).chars().flat_map(|c| special(c).then_some('\\').into_iter().chain([c])).collect()
-    }
-
-    fn archive(&self, link: &Link, rest: Vec<String>) -> Command {
-        let program = self.tools.archiver.clone();
-        let msvc = is_msvc(&program);
-        let mut flags = link.flags.archive.clone();
-        // `q` keeps members of one name, where `r` would let the last replace the others.
-        flags.extend(if msvc { ["/NOLOGO".into(), format!("/OUT:{}", link.output)] } else { ["qcsD".into(), operand(link.output)] });
-        let syntax = if self.tools.windows { Syntax::Windows } else { Syntax::Gnu };
-        Command { tool: Rc::new(Tool { program, flags, msvc, syntax }), rest }
-    }
-
-    /// ROCm's folders come before the libraries', any of which may hold another HIP runtime.
-    fn runpath(&self, link: &Link) -> Vec<String> {
-        let mut entries = link.runpath.entries.clone();
-        let rocm = self.tools.rocm().filter(|_| link.runpath.rocm).map(|rocm| rocm.runtime_folders());
-        entries.extend(rocm.iter().flatten().map(|folder| with_forward_slashes(folder)));
-        let origin = Canonical::planned(self.places.from.as_path().join(link.output)).ok().and_then(|file| file.parent());
-        let libraries = link.flags.link.iter().filter_map(|item| match item {
-            LinkItem::File(file) if Kind::of(&file.to_string_lossy()) == Kind::Shared => file.parent(),
-            _ => None,
-        });
-        let folders = link.flags.library_dirs.iter().map(PathBuf::as_path).chain(libraries);
-        let folders = folders.filter(|folder| link.runpath.libraries && !folder.ends_with("stubs"));
-        entries.extend(folders.filter_map(|folder| Canonical::planned(folder).ok()).map(|folder| match &origin {
-            Some(origin) if folder == *origin => "$ORIGIN".to_owned(),
-            Some(origin) if self.places.moves(&folder) && self.places.moves(origin) => format!("$ORIGIN/{}", folder.spelled_from(origin)),
-            _ => with_forward_slashes(folder.as_path()),
-        }));
-        let mut seen = rustc_hash::FxHashSet::default();
-        entries.retain(|entry| seen.insert(entry.clone()));
-        entries
     }
 }
 

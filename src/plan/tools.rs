@@ -81,6 +81,10 @@ impl Tools {
         self.search.rocm.as_ref()
     }
 
+    pub fn host_is_gcc(&self) -> bool {
+        !self.windows && !self.cxx.iter().any(|word| word.rsplit('/').next().is_some_and(|name| name.contains("clang")))
+    }
+
     /// That of the command lines in the ninja file.
     pub fn syntax(&self) -> Syntax {
         if self.windows { Syntax::Windows } else { Syntax::Shell }

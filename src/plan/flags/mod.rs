@@ -45,6 +45,12 @@ pub enum LinkItem {
     File(PathBuf),
 }
 
+impl LinkItem {
+    pub fn is_object(&self) -> bool {
+        matches!(self, Self::File(file) if file.extension().is_some_and(|it| it == "o" || it == "obj"))
+    }
+}
+
 /// Paths are absolute.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Flags {

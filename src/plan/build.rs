@@ -1,0 +1,58 @@
+//! Runs ninja on a plan.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use super::history::History;
+use super::jobs::{Bytes, count};
+use super::{Plan, STATE};
+use crate::error::{Error, IoContext, Result};
+use crate::toolchain;
+
+impl Plan {
+    /// Whether everything was built. `options` are ninja's, and `say` reports a second try.
+    pub fn build(&self, options: &[&str], say: impl Fn(String)) -> Result<bool> {
+        self.tools.require_compiler()?;
+        let ninja = find_ninja()?;
+        // The plan is fresh, so this copy does not translate again. Starting with the slowest units keeps one of
+        // them from running alone at the end.
+        let mut slowest: Vec<_> = self.graph.targets.iter().flat_map(|target| &target.units).collect();
+        slowest.sort_by_cached_key(|unit| std::cmp::Reverse(self.costs.get(&unit.object).map(|it| it.milliseconds)));
+        let file = format!("{STATE}/slowest-first.ninja");
+        self.write(&file, self.ninja().steps(&slowest)?.as_bytes())?;
+
+        let history = History::of(self.out.as_path());
+        let mut width = self.jobs.depth;
+        loop {
+            let start = history.end();
+            let mut command = Command::new(&ninja);
+            command.current_dir(&self.out).args(["-f", &file, "-j", &width.to_string()]).args(options);
+            if command.status().context("run", &ninja)?.success() {
+                return Ok(true);
+            }
+            let Some(killed) = history.since(start).into_iter().find(|record| record.out_of_memory) else {
+                return Ok(false);
+            };
+            let unit = slowest.iter().find(|unit| unit.object == killed.output);
+            let source = unit.and_then(|unit| unit.source.as_deref()).map(|it| path_clean::clean(self.out.as_path().join(it)));
+            let step = source.map_or(format!("making {}", killed.output), |it| format!("compiling {}", it.display()));
+            if width == 1 {
+                let peak = killed.peak.map_or(String::new(), |peak| format!(" at {}", Bytes(peak)));
+                return Err(Error::new(
+                    format!("{step} ran out of memory{peak}, with no other job beside it"),
+                    "free some memory or raise the limit; splitting the file, or leaving out -G, needs less",
+                ));
+            }
+            width = (width.min(slowest.len()) / 2).max(1);
+            say(format!("{step} ran out of memory; trying again with {} at a time", count(width, "job")));
+        }
+    }
+}
+
+/// pip puts ninja beside this program, in a folder that need not be on PATH.
+fn find_ninja() -> Result<PathBuf> {
+    let beside = || toolchain::which(std::env::current_exe().ok()?.with_file_name("ninja"));
+    toolchain::which("ninja").or_else(|| toolchain::which("ninja-build")).or_else(beside).ok_or_else(|| {
+        Error::new("cannot find ninja on PATH", "install it, for example with `pip install ninja`")
+    })
+}

@@ -1,0 +1,67 @@
+//! What ninja runs for each compile and link, in OUT.
+
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+use super::execute::{Execution, Tracking};
+use super::history::{History, Record};
+use super::{headers, places};
+use crate::error::{IoContext, Result};
+use crate::host::MemoryMeter;
+use crate::paths::Canonical;
+
+/// ninja's depfile syntax cannot spell every Unix file name. Its syntax for MSVC can, but has no long Windows paths.
+pub const NOTE: &str = "Note: including file: ";
+
+#[derive(Debug, clap::Args)]
+pub struct Step {
+    #[arg(long)]
+    output: String,
+    #[arg(long)]
+    headers: Option<Tracking>,
+    /// Hand the headers to ninja in OUTPUT.d, not on standard output.
+    #[arg(long)]
+    depfile: bool,
+    #[arg(long)]
+    launcher: Vec<String>,
+    #[arg(last = true, required = true)]
+    command: Vec<String>,
+}
+
+impl Step {
+    /// Whether the command succeeded, and what to print.
+    pub fn run(&self) -> Result<(bool, Vec<u8>)> {
+        // An archiver would add to the old file, and a program that is running cannot be written to.
+        let _ = fs::remove_file(&self.output);
+        let depfile = format!("{}.d", self.output);
+        let tracking = self.headers.map(|tracking| (tracking, depfile.as_str()));
+        let (meter, start) = (MemoryMeter::start(), Instant::now());
+        let outcome = Execution { launcher: &self.launcher, words: &self.command, tracking }.run()?;
+        let (succeeded, out_of_memory) = (outcome.output.status.success(), outcome.ran_out_of_memory());
+        if succeeded || out_of_memory {
+            let (peak, time) = (meter.peak().filter(|_| self.launcher.is_empty()), start.elapsed().as_millis() as u64);
+            History::of(Path::new(".")).append(&Record::new(&self.output, peak, time, out_of_memory));
+        }
+        let mut text = Vec::new();
+        if !succeeded {
+            let _ = fs::remove_file(&self.output);
+        } else if self.depfile {
+            let rule = headers::rule(&headers::escaped(&self.output), &outcome.headers);
+            fs::write(&depfile, rule).context("write", &depfile)?;
+        } else {
+            text.extend(outcome.headers.iter().flat_map(|header| format!("{NOTE}{header}\n").into_bytes()));
+        }
+        let said = [outcome.output.stdout, outcome.output.stderr].concat();
+        if !said.is_empty() {
+            let out = Canonical::existing(".").context("read", "the build folder")?;
+            text.extend(places::recorded_origins(&out).rewrite(&said, |source| source.display().to_string()));
+        }
+        if out_of_memory {
+            text.extend(format!("hipify-rs: making {} ran out of memory\n", self.output).bytes());
+        } else if !succeeded && said.is_empty() {
+            text.extend(format!("hipify-rs: {} ended with {}\n", self.command[0], outcome.output.status).bytes());
+        }
+        Ok((succeeded, text))
+    }
+}
