@@ -1,6 +1,6 @@
 //! Runs ninja on a plan.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::history::History;
@@ -8,10 +8,11 @@ use super::jobs::{Bytes, count};
 use super::{Plan, STATE};
 use crate::error::{Error, IoContext, Result};
 use crate::toolchain;
+use crate::version::Version;
 
 impl Plan {
     /// Whether everything was built. `options` are ninja's, and `say` reports a second try.
-    pub fn build(&self, options: &[&str], say: impl Fn(String)) -> Result<bool> {
+    pub fn build(&self, options: &[&str], quiet: bool, say: impl Fn(String)) -> Result<bool> {
         self.tools.require_compiler()?;
         let ninja = find_ninja()?;
         // The plan is fresh, so this copy does not translate again. Starting with the slowest units keeps one of
@@ -27,6 +28,9 @@ impl Plan {
             let start = history.end();
             let mut command = Command::new(&ninja);
             command.current_dir(&self.out).args(["-f", &file, "-j", &width.to_string()]).args(options);
+            if quiet && takes_quiet(&ninja) {
+                command.arg("--quiet");
+            }
             if command.status().context("run", &ninja)?.success() {
                 return Ok(true);
             }
@@ -55,4 +59,9 @@ fn find_ninja() -> Result<PathBuf> {
     toolchain::which("ninja").or_else(|| toolchain::which("ninja-build")).or_else(beside).ok_or_else(|| {
         Error::new("cannot find ninja on PATH", "install it, for example with `pip install ninja`")
     })
+}
+
+fn takes_quiet(ninja: &Path) -> bool {
+    let version = Command::new(ninja).arg("--version").output().ok();
+    version.and_then(|it| String::from_utf8_lossy(&it.stdout).parse::<Version>().ok()) >= Some(Version::new(1, 11))
 }

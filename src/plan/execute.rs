@@ -6,6 +6,8 @@ use std::process::{Command, ExitStatus, Output, Stdio};
 
 use bstr::ByteSlice;
 
+use super::command::Tool;
+use super::flags::Language;
 use super::headers;
 use crate::error::{Error, Result};
 
@@ -18,6 +20,16 @@ pub enum Tracking {
     Hip,
     /// Notes on standard output.
     Msvc,
+}
+
+impl Tracking {
+    pub fn of(language: Language, tool: &Tool) -> Self {
+        match language {
+            Language::Hip => Self::Hip,
+            _ if tool.msvc => Self::Msvc,
+            _ => Self::Gnu,
+        }
+    }
 }
 
 /// What compilers, linkers and shells say when memory runs out.
@@ -40,15 +52,19 @@ pub struct Execution<'a> {
     pub tracking: Option<(Tracking, &'a str)>,
 }
 
+#[derive(Default)]
 pub struct Outcome {
-    pub output: Output,
+    pub failure: Option<ExitStatus>,
+    pub out_of_memory: bool,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
     pub headers: Vec<String>,
 }
 
 impl Execution<'_> {
     pub fn run(&self) -> Result<Outcome> {
         let Some((tracking, depfile)) = self.tracking else {
-            return Ok(Outcome { output: capture(&mut command(self.launcher, self.words))?, headers: Vec::new() });
+            return Ok(Outcome::new(capture(&mut command(self.launcher, self.words))?, Vec::new()));
         };
         let log = format!("{depfile}.log");
         let _ = fs::remove_file(&log);
@@ -82,14 +98,15 @@ impl Execution<'_> {
             }
             output.stdout = kept;
         }
-        Ok(Outcome { output, headers: headers::distinct(headers) })
+        Ok(Outcome::new(output, headers::distinct(headers)))
     }
 }
 
 impl Outcome {
-    pub fn ran_out_of_memory(&self) -> bool {
-        let says = |text: &&str| self.output.stderr.contains_str(text) || self.output.stdout.contains_str(text);
-        !self.output.status.success() && (was_killed(self.output.status) || OUT_OF_MEMORY.iter().any(says))
+    fn new(Output { status, stdout, stderr }: Output, headers: Vec<String>) -> Self {
+        let says = |text: &&str| stderr.contains_str(text) || stdout.contains_str(text);
+        let out_of_memory = !status.success() && (was_killed(status) || OUT_OF_MEMORY.iter().any(says));
+        Self { failure: (!status.success()).then_some(status), out_of_memory, stdout, stderr, headers }
     }
 }
 

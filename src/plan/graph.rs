@@ -115,6 +115,9 @@ impl Builder<'_> {
 
     fn link(&self, spec: &TargetSpec, output: String, kind: Kind, units: &[Unit], mut flags: Flags) -> Result<Linked> {
         let (out, windows) = (self.commands.places.out.as_path(), self.commands.tools.windows);
+        if super::files::is_reserved(&output) || self.commands.places.is_twin(&output) {
+            return Err(Error::new(format!("cannot link {output}: OUT has something else of that name"), "choose another"));
+        }
         let mut runpath = spec.runpath.clone();
         if !spec.preload.is_empty() {
             runpath.entries.push("$ORIGIN".into());

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::Base;
 use super::flags::{Flags, Language, Reader};
 use super::spec::{CompileKeys, FileEntry, Spec, TargetSpec};
 use crate::config::Settings;
@@ -11,12 +12,13 @@ use crate::error::{Error, Result};
 const IMPLIED: [&str; 7] = ["-c", "-dc", "-dw", "-shared", "-link", "-MD", "-MMD"];
 
 pub struct Layers<'a> {
-    pub spec: &'a Spec,
+    spec: &'a Spec,
+    spec_base: Base,
     /// What `-I`, `-D` and `-U` say before `--`.
-    pub common: Flags,
+    common: Flags,
     /// What stands after `--`, and how to read it.
-    pub args: &'a [String],
-    pub reader: Reader<'a>,
+    args: &'a [String],
+    reader: Reader<'a>,
 }
 
 /// The flags that translation's own settings stand for.
@@ -28,9 +30,13 @@ pub fn common(settings: &Settings) -> Flags {
     flags
 }
 
-impl Layers<'_> {
+impl<'a> Layers<'a> {
+    pub fn new(spec: &'a Spec, settings: &Settings, args: &'a [String], reader: Reader<'a>) -> Self {
+        Self { spec, spec_base: Base::at(&spec.base), common: common(settings), args, reader }
+    }
+
     /// The file entries of a target, the build's first.
-    pub fn entries<'a>(&'a self, target: &'a TargetSpec) -> impl Iterator<Item = &'a FileEntry> {
+    pub fn entries<'b>(&'b self, target: &'b TargetSpec) -> impl Iterator<Item = &'b FileEntry> {
         self.spec.files.iter().chain(&target.files)
     }
 
@@ -77,7 +83,7 @@ impl Layers<'_> {
     }
 
     fn config_reader(&self) -> Reader<'_> {
-        Reader { base: &self.spec.base, ..self.reader }
+        Reader { base: &self.spec_base, ..self.reader }
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::rc::Rc;
 
 use super::command::{Command, Tool};
-use super::flags::Language;
+use super::execute::Tracking;
 use super::graph::{Graph, Unit, plain};
 use super::quote::{ninja_path, ninja_value};
 use super::tools::Tools;
@@ -90,10 +90,10 @@ impl Ninja<'_> {
                 shared.len() - 1
             }
         };
-        let rule = match unit.language {
-            Language::Hip => "hip",
-            _ if tool.msvc => "msvc",
-            _ => "gnu",
+        let rule = match Tracking::of(unit.language, tool) {
+            Tracking::Hip => "hip",
+            Tracking::Msvc => "msvc",
+            Tracking::Gnu => "gnu",
         };
         let name = ninja_value(unit.source.as_deref().unwrap_or(&unit.file).trim_start_matches("../"));
         let _ = writeln!(text, "build {}: {rule}{}\n  name = {name}", unit.object, paths(&[&unit.file])?);

@@ -7,39 +7,31 @@ use serde::{Deserialize, Serialize};
 use super::STATE;
 use super::spec::Choices;
 use crate::error::{Error, IoContext, Result};
-use crate::paths::{Canonical, with_forward_slashes};
+use crate::paths::Canonical;
 
 const FORMAT: u32 = 1;
-/// Stands for the folder that holds both the checkout and OUT, which may move. No argument can hold this character.
-const ROOT: &str = "\0";
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Saved {
-    format: u32,
-    /// Both as OUT sees them.
-    folder: String,
-    root: Option<String>,
-    args: Vec<String>,
+    pub format: u32,
+    pub args: Vec<String>,
+    /// Where they were given.
+    pub folder: PathBuf,
+    pub config: Option<PathBuf>,
+    /// The folder that holds the checkout and OUT, and the way to it from OUT.
+    pub root: Option<(PathBuf, String)>,
     pub choices: Choices,
+    pub first_torch_hipify: bool,
     pub depth: usize,
 }
 
 impl Saved {
-    pub fn path() -> String {
-        format!("{STATE}/request.json")
+    pub fn new() -> Self {
+        Self { format: FORMAT, ..Self::default() }
     }
 
-    /// `args` were given in `folder`.
-    pub fn new(args: &[String], folder: String, root: Option<(&Canonical, String)>, choices: Choices, depth: usize) -> Self {
-        let prefix = root.as_ref().map(|(root, _)| with_forward_slashes(root.as_path()));
-        let movable = |arg: &String| match prefix.as_ref().and_then(|prefix| arg.split_once(prefix.as_str())) {
-            Some((option, rest)) if !option.contains('/') && (rest.is_empty() || rest.starts_with('/')) => {
-                format!("{option}{ROOT}{rest}")
-            }
-            _ => arg.clone(),
-        };
-        let args = args.iter().map(movable).collect();
-        Self { format: FORMAT, folder, root: root.map(|(_, spelled)| spelled), args, choices, depth }
+    pub fn path() -> String {
+        format!("{STATE}/request.json")
     }
 
     pub fn read(out: &Canonical) -> Result<Self> {
@@ -51,10 +43,29 @@ impl Saved {
         })
     }
 
-    /// The folder to run in, and the arguments.
-    pub fn command(&self, out: &Canonical) -> (PathBuf, Vec<String>) {
-        let locate = |path: &str| path_clean::clean(out.as_path().join(Path::new(path)));
-        let root = self.root.as_deref().map_or(String::new(), |root| with_forward_slashes(&locate(root)));
-        (locate(&self.folder), self.args.iter().map(|arg| arg.replace(ROOT, &root)).collect())
+    pub fn base(&self, out: &Canonical) -> Base {
+        let moved = self.root.as_ref().map(|(old, way)| (old.clone(), path_clean::clean(out.as_path().join(way))));
+        Base { folder: self.folder.clone(), moved: moved.filter(|(old, new)| old != new) }
+    }
+}
+
+/// Where the paths of a command line start.
+#[derive(Debug, Clone, Default)]
+pub struct Base {
+    folder: PathBuf,
+    /// A folder that has moved since the command was given, and its new place.
+    moved: Option<(PathBuf, PathBuf)>,
+}
+
+impl Base {
+    pub fn at(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), moved: None }
+    }
+
+    pub fn locate(&self, spelled: impl AsRef<Path>) -> PathBuf {
+        let path = self.folder.join(spelled);
+        let Some((old, new)) = &self.moved else { return path };
+        let path = path_clean::clean(path);
+        path.strip_prefix(old).map_or_else(|_| path.clone(), |rest| new.join(rest))
     }
 }

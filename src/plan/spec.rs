@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::jobs::Bytes;
+use crate::config::source_path;
 use crate::error::{Error, Result};
 
 /// Choices for the whole build.
@@ -224,7 +225,8 @@ impl Keys<'_> {
         let entry = |table| {
             let name = format!("a `file` entry of {}", self.name);
             let mut keys = Keys { file: self.file, table, name, known: Vec::new() };
-            let entry = FileEntry { sources: keys.paths("sources")?, keys: keys.compile()? };
+            let sources = keys.paths("sources")?.iter().map(|source| source_path(source)).collect::<Result<_>>()?;
+            let entry = FileEntry { sources, keys: keys.compile()? };
             keys.finish()?;
             match entry.sources.is_empty() {
                 true => Err(keys.error("`sources` is missing", "list the files that its flags are for")),

@@ -12,7 +12,7 @@ use crate::host::MemoryMeter;
 use crate::paths::Canonical;
 
 /// ninja's depfile syntax cannot spell every Unix file name. Its syntax for MSVC can, but has no long Windows paths.
-pub const NOTE: &str = "Note: including file: ";
+const NOTE: &str = "Note: including file: ";
 
 #[derive(Debug, clap::Args)]
 pub struct Step {
@@ -38,7 +38,7 @@ impl Step {
         let tracking = self.headers.map(|tracking| (tracking, depfile.as_str()));
         let (meter, start) = (MemoryMeter::start(), Instant::now());
         let outcome = Execution { launcher: &self.launcher, words: &self.command, tracking }.run()?;
-        let (succeeded, out_of_memory) = (outcome.output.status.success(), outcome.ran_out_of_memory());
+        let (succeeded, out_of_memory) = (outcome.failure.is_none(), outcome.out_of_memory);
         if succeeded || out_of_memory {
             let (peak, time) = (meter.peak().filter(|_| self.launcher.is_empty()), start.elapsed().as_millis() as u64);
             History::of(Path::new(".")).append(&Record::new(&self.output, peak, time, out_of_memory));
@@ -52,15 +52,15 @@ impl Step {
         } else {
             text.extend(outcome.headers.iter().flat_map(|header| format!("{NOTE}{header}\n").into_bytes()));
         }
-        let said = [outcome.output.stdout, outcome.output.stderr].concat();
+        let said = [outcome.stdout, outcome.stderr].concat();
         if !said.is_empty() {
             let out = Canonical::existing(".").context("read", "the build folder")?;
             text.extend(places::recorded_origins(&out).rewrite(&said, |source| source.display().to_string()));
         }
         if out_of_memory {
             text.extend(format!("hipify-rs: making {} ran out of memory\n", self.output).bytes());
-        } else if !succeeded && said.is_empty() {
-            text.extend(format!("hipify-rs: {} ended with {}\n", self.command[0], outcome.output.status).bytes());
+        } else if let Some(status) = outcome.failure.filter(|_| said.is_empty()) {
+            text.extend(format!("hipify-rs: {} ended with {status}\n", self.command[0]).bytes());
         }
         Ok((succeeded, text))
     }

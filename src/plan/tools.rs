@@ -28,10 +28,8 @@ pub struct Tools {
 
 impl Tools {
     /// What neither `choices` nor `flags` say comes from the environment, and then from the machine.
-    pub fn find(choices: &Choices, flags: &Flags) -> Result<Self> {
-        let search = toolchain::find(choices.rocm_path.as_deref())?;
-        let rocm = search.rocm.as_ref();
-        let windows = cfg!(windows) || rocm.is_some_and(Rocm::is_for_windows);
+    pub fn find(search: Search, choices: &Choices, flags: &Flags) -> Result<Self> {
+        let (rocm, windows) = (search.rocm.as_ref(), is_for_windows(&search));
         let compiler = rocm.and_then(Rocm::compiler);
         let tool = |name| rocm.and_then(|rocm| rocm.tool(name));
         let command = |what: &str, chosen: Option<String>, variable: &str, default: &dyn Fn() -> String| {
@@ -112,6 +110,10 @@ impl Tools {
         }
         Ok(self.architectures.clone())
     }
+}
+
+pub fn is_for_windows(search: &Search) -> bool {
+    cfg!(windows) || search.rocm.as_ref().is_some_and(Rocm::is_for_windows)
 }
 
 /// Whether a command is MSVC's compiler or librarian, or takes their flags.

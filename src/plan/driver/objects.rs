@@ -25,14 +25,8 @@ pub struct Survey {
 impl Survey {
     /// Looks at `objects`, and at the files and static libraries that `flags` link. The linker reports bad ones.
     pub fn of(objects: &[String], flags: &Flags) -> Self {
-        let named = flags.link.iter().filter_map(|item| match item {
-            LinkItem::File(file) | LinkItem::LinkerFile(_, file) => Some(file.clone()),
-            LinkItem::Library(name) => static_library(name, &flags.library_dirs),
-            _ => None,
-        });
-        let is_static = |file: &PathBuf| file.extension().is_some_and(|it| ["o", "obj", "a", "lib", "lo"].iter().any(|e| it == *e));
         let mut survey = Self::default();
-        for bytes in objects.iter().map(PathBuf::from).chain(named).filter(is_static).flat_map(std::fs::read) {
+        for bytes in objects.iter().map(PathBuf::from).chain(static_inputs(flags)).flat_map(std::fs::read) {
             match members(&bytes) {
                 Some(members) => members.iter().for_each(|member| survey.add(member)),
                 None => survey.add(&bytes),
@@ -60,7 +54,17 @@ impl Survey {
     }
 }
 
-fn static_library(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
+/// The objects and static libraries that `flags` link.
+pub fn static_inputs(flags: &Flags) -> Vec<PathBuf> {
+    let named = flags.link.iter().filter_map(|item| match item {
+        LinkItem::File(file) | LinkItem::LinkerFile(_, file) => Some(file.clone()),
+        LinkItem::Library(name) => library(name, &flags.library_dirs),
+        _ => None,
+    });
+    named.filter(|file| file.extension().is_some_and(|it| ["o", "obj", "a", "lib", "lo"].iter().any(|e| it == *e))).collect()
+}
+
+fn library(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
     let names = [format!("lib{name}.so"), format!("lib{name}.a"), format!("{name}.lib")];
     folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| Path::is_file(path))
 }

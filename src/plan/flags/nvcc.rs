@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::table::{self, Row};
 use super::{Flags, Language, LinkItem};
 use crate::error::{Error, IoContext, Result};
-use crate::plan::quote;
+use crate::plan::{Base, quote};
 
 /// clang's options whose value is the next argument.
 const PAIRS: [&str; 5] = ["-mllvm", "-Xclang", "-Xarch_device", "-Xarch_host", "-Xoffload-linker"];
@@ -14,7 +14,7 @@ const DEEPEST_OPTIONS_FILE: usize = 16;
 /// Reads flags whose relative paths start at `base`.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
-    pub base: &'a Path,
+    pub base: &'a Base,
     pub windows: bool,
 }
 
@@ -179,7 +179,7 @@ impl Reader<'_> {
     }
 
     pub fn path(&self, spelled: &str) -> PathBuf {
-        self.base.join(spelled)
+        self.base.locate(spelled)
     }
 
     /// A bare name is left for PATH.

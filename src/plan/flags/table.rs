@@ -101,3 +101,21 @@ pub fn library(name: &str) -> Option<&str> {
 pub fn macro_twin(name: &str) -> Option<&'static str> {
     renamed(name, "macro")
 }
+
+/// What `nvcc --help` prints.
+pub fn help() -> String {
+    let line = |row: &Row| {
+        let fate = match row.action {
+            "drop" => "Dropped".into(),
+            "refuse" => "Refused".into(),
+            "hip" | "default" | "link" | "host" if row.result != "{}" => format!("Becomes {}", row.result.replace("{}", "VALUE")),
+            _ => "Supported".to_owned(),
+        };
+        let value = if row.value.is_empty() && !row.takes.is_empty() { "VALUE" } else { row.value };
+        let note = if row.note.is_empty() { String::new() } else { format!(" {}.", row.note) };
+        format!("{}\n    {fate}.{note}\n", format!("{}, {} {value}", row.option, row.short).trim_end())
+    };
+    let head = "Usage: hipify-rs nvcc [OPTIONS] FILE...\n\nTakes nvcc's command line, and builds for AMD GPUs. \
+                Name them with -arch=gfx942 or PYTORCH_ROCM_ARCH.\n\n";
+    [head.to_owned()].into_iter().chain(OPTIONS.iter().map(line)).collect()
+}
