@@ -1,0 +1,80 @@
+"""Builds with real ninja: by AMD's compiler (ROCM_PATH), and by a recording one. CUDA_WHEELS holds the real nvcc."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+OURS = ["MAX_JOBS", "LD_LIBRARY_PATH", "PYTORCH_ROCM_ARCH", "HIPIFY_RS_LAUNCHER", "CXX", "CC", "MAKEFLAGS"]
+
+
+class Folder:
+    def __init__(self, path):
+        self.path = path
+        self.binary = str(Path(os.environ["HIPIFY_RS_BIN"]).resolve())
+        self.env = {name: value for name, value in os.environ.items() if name not in OURS}
+        path.mkdir(exist_ok=True)
+
+    def write(self, name, text):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+    def run(self, *args, code=0, **env):
+        done = subprocess.run(
+            args, cwd=self.path, env=self.env | env, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        )
+        assert done.returncode == code, done.stdout
+        return done.stdout
+
+    def hipify(self, *args, **options):
+        return self.run(self.binary, *args, **options)
+
+
+class Recorded(Folder):
+    """A folder whose ROCm has the recording compiler."""
+
+    def __init__(self, top):
+        super().__init__(top / "checkout")
+        self.state = top / "records"
+        self.state.mkdir()
+        compiler = top / "rocm/bin/amdclang++"
+        compiler.parent.mkdir(parents=True)
+        compiler.write_text(f"#!{sys.executable} -S\n" + (HERE / "recording_compiler.py").read_text())
+        compiler.chmod(0o755)
+        self.env |= {"ROCM_PATH": str(top / "rocm"), "RECORDS": str(self.state), "PYTORCH_ROCM_ARCH": "gfx942"}
+
+    def records(self):
+        """The runs since the last call."""
+        log = self.state / "log"
+        lines = log.read_text().splitlines() if log.exists() else []
+        log.unlink(missing_ok=True)
+        return [json.loads(line) for line in lines]
+
+    def compiled(self):
+        return sorted(Path(record["source"]).name for record in self.records() if record["source"])
+
+
+@pytest.fixture
+def recorded(tmp_path):
+    return Recorded(tmp_path)
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A copy of `project/`, for the real compiler."""
+    assert (Path(os.environ["ROCM_PATH"]) / "bin/amdclang++").exists()
+    shutil.copytree(HERE / "project", tmp_path / "project")
+    folder = Folder(tmp_path / "project")
+    folder.env["PYTORCH_ROCM_ARCH"] = "gfx90a"
+    return folder
+
+
+@pytest.fixture
+def real_nvcc():
+    return str(Path(os.environ["CUDA_WHEELS"]) / "nvidia/cu13/bin/nvcc")
