@@ -1,10 +1,14 @@
 //! The only reader of the environment, the CPUs and the memory.
 #![allow(clippy::disallowed_methods)]
 
+mod memory;
+#[cfg(windows)]
+mod memory_windows;
 mod probe;
 
 use std::ffi::OsString;
 
+pub use memory::{MemoryMeter, available_memory};
 pub use probe::output_within;
 
 /// An environment variable. An empty one counts as unset.
