@@ -161,7 +161,7 @@ impl Commands<'_> {
         words.extend(flags.defines.iter().map(|definition| format!("-D{}", self.translated(definition))));
         words.extend(flags.undefines.iter().map(|name| format!("-U{}", self.translated(name))));
         words.dedup_by(|a, b| a == b && (a.starts_with("-D") || a.starts_with("-U")));
-        let folders = flags.include_dirs.iter().filter_map(|folder| self.places.twin(folder));
+        let folders = flags.include_dirs.iter().filter_map(|folder| self.places.include_dir(folder));
         words.extend(folders.filter(|folder| seen.insert(folder.clone())).map(|folder| format!("-I{}", operand(&folder))));
         let rocm = self.tools.rocm().map(|rocm| rocm.include()).filter(|folder| folder != Path::new("/usr/include"));
         let system = flags.system_include_dirs.iter().map(|folder| self.places.spell(folder));

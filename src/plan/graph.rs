@@ -11,9 +11,11 @@ use super::command::{Command, Commands, Tool};
 use super::flags::{Flags, Language, LinkItem};
 use super::layers::{self, Layers};
 use super::link::Link;
+use super::places::Twin;
 use super::spec::{Kind, TargetSpec};
 use crate::error::{Error, Result};
 use crate::runtime::preload;
+use crate::translate::Role;
 
 /// The folder of OUT that holds the objects.
 pub const OBJECTS: &str = "_objects";
@@ -81,13 +83,17 @@ impl Builder<'_> {
         // Files that match the same entries share their flags.
         let mut sets = FxHashMap::<Vec<bool>, (Flags, FxHashMap<Language, Rc<Tool>>)>::default();
         let mut units = Vec::new();
-        for (source, file) in places.units_of(&spec.sources) {
+        for Twin { source, output: file, role } in places.units_of(&spec.sources) {
             let matching = self.layers.matching(spec, source);
             let (cuda, tools) = match sets.entry(matching.clone()) {
                 Entry::Occupied(found) => found.into_mut(),
                 Entry::Vacant(empty) => empty.insert((self.layers.compile(spec, &matching, true)?, FxHashMap::default())),
             };
-            let language = places.is_cuda(source).then_some(Language::Hip).or_else(|| layers::language(source, cuda));
+            let language = match role {
+                Role::Header => Language::of(source).map(|own| cuda.language.unwrap_or(own)),
+                Role::Host => layers::language(source, cuda),
+                Role::Cuda | Role::Hip => cuda.language.or(Some(Language::Hip)),
+            };
             let Some(language) = language else { continue };
             if let Entry::Vacant(empty) = tools.entry(language) {
                 let flags = self.layers.compile(spec, &matching, language == Language::Hip)?;
@@ -110,12 +116,12 @@ impl Builder<'_> {
     fn unit(&self, source: Option<&Path>, file: String, folder: &str, language: Language, tool: &Rc<Tool>) -> Unit {
         let object = format!("{folder}/{}.{}", plain(&file), if self.commands.tools.windows { "obj" } else { "o" });
         let command = Command::compile(tool, &file, &object, Some(&format!("{object}.d")));
-        Unit { source: source.map(|source| self.commands.places.spell(source)), file, object, language, command }
+        Unit { source: source.map(|source| self.commands.places.spell_canonical(source)), file, object, language, command }
     }
 
     fn link(&self, spec: &TargetSpec, output: String, kind: Kind, units: &[Unit], mut flags: Flags) -> Result<Linked> {
         let (out, windows) = (self.commands.places.out.as_path(), self.commands.tools.windows);
-        if super::files::is_reserved(&output) || self.commands.places.is_twin(&output) {
+        if super::files::is_reserved(&output) || self.commands.places.is_taken(&output) {
             return Err(Error::new(format!("cannot link {output}: OUT has something else of that name"), "choose another"));
         }
         let mut runpath = spec.runpath.clone();

@@ -24,7 +24,7 @@ pub struct Layers<'a> {
 /// The flags that translation's own settings stand for.
 pub fn common(settings: &Settings) -> Flags {
     let mut flags = Flags { pre_includes: settings.force_includes.clone(), ..Flags::default() };
-    settings.include_dirs.iter().for_each(|folder| flags.include(folder.as_path().to_owned()));
+    settings.include_dirs.iter().for_each(|folder| flags.include_dirs.push(folder.as_path().to_owned()));
     settings.defines.iter().for_each(|definition| flags.define(definition));
     settings.undefines.iter().for_each(|name| flags.undefine(name));
     flags
@@ -69,7 +69,7 @@ impl<'a> Layers<'a> {
     }
 
     fn add(&self, keys: &CompileKeys, cuda: bool, flags: &mut Flags) -> Result<()> {
-        keys.include_dirs.iter().for_each(|folder| flags.include(folder.clone()));
+        keys.include_dirs.iter().for_each(|folder| flags.include_dirs.push(folder.clone()));
         keys.system_include_dirs.iter().for_each(|folder| flags.system_include(folder.clone()));
         keys.defines.iter().for_each(|definition| flags.define(definition));
         keys.undefines.iter().for_each(|name| flags.undefine(name));

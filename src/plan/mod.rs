@@ -178,7 +178,8 @@ fn watched(settings: &Settings, places: &Places, read: Vec<PathBuf>) -> Vec<Stri
     folders.retain(|folder| !folder.starts_with(&places.out));
     let config = settings.file.iter().map(|file| file.path.clone());
     let others = config.chain(settings.maps.iter().map(|map| map.as_path().to_owned())).chain(read).chain(folders);
-    let mut watched: Vec<_> = others.map(|path| places.spell(&path)).chain(places.sources()).collect();
+    let mut watched: Vec<_> = others.map(|path| places.spell(&path)).collect();
+    watched.extend(places.sources().map(|source| places.spell_canonical(source)));
     watched.sort_unstable();
     watched.dedup();
     watched

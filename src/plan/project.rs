@@ -123,7 +123,7 @@ pub fn adopt(settings: &mut Settings, sets: &[&Flags]) -> Result<()> {
 
 fn host_files(source: &Path, out: Option<&Canonical>, found: &mut Vec<PathBuf>) {
     if !source.is_dir() {
-        return found.extend(source_path(source));
+        return found.extend(Language::of(source).map(|_| source.to_owned()));
     }
     let files = folders(source, out).into_iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
     found.extend(files.map(|entry| entry.path()).filter(|path| matches!(Language::of(path), Some(Language::Cxx | Language::C))));

@@ -68,11 +68,11 @@ fn an_extensions_flags_become_clangs() {
         "-U__HIP_NO_HALF_OPERATORS__",
         "-DSTREAM=hipStream_t",
         "-DNAME=\"cudaStream_t\"",
-        "-Iinclude",
-        "-c src/k.hip",
+        "-c k.hip",
     ];
     has(&compile(&plan, 0, "k.cu"), &wanted, &["-ffast-math", "sm_80", "threads", "local/cuda"]);
-    has(&compile(&plan, 0, "host.cpp"), &["-D__HIP_PLATFORM_AMD__=1", "-Iinclude"], &["gfx942", "-fgpu"]);
+    let mirror = format!("-I{}", sandbox.json("out/hipify.json")["include_dirs"][0]["mirror"].as_str().unwrap());
+    has(&compile(&plan, 0, "host.cpp"), &["-D__HIP_PLATFORM_AMD__=1", &mirror], &["gfx942", "-fgpu"]);
     has(&line(&plan["targets"][0]), &["-shared", "-lhipblas", "-o libk.so"], &["cublas"]);
     assert_eq!((plan["format"].as_u64(), plan["targets"][0]["kind"].as_str()), (Some(1), Some("shared")));
     assert_eq!(sandbox.json("out/compile_commands.json").as_array().unwrap().len(), 2);
@@ -135,7 +135,7 @@ fn a_plan_for_windows_uses_its_tools_and_its_quoting() {
     plan_with(&sandbox, "Program Files/ROCm", &args).ok();
     let (plan, ninja) = (sandbox.json("out/plan.json"), sandbox.read("out/build.ninja"));
     assert_eq!(plan["platform"], "windows");
-    has(&compile(&plan, 0, "k.cu"), &["-fms-runtime-lib=dll", "-fms-extensions", "-o _objects/_C.pyd/src/k.hip.obj"], &["fPIC", "wd4819"]);
+    has(&compile(&plan, 0, "k.cu"), &["-fms-runtime-lib=dll", "-fms-extensions", "-o _objects/_C.pyd/k.hip.obj"], &["fPIC", "wd4819"]);
     has(&compile(&plan, 0, "host.cpp"), &["cl", "/MD", "/EHsc", "/O2", "/wd4819", "/showIncludes"], &["fPIC", "-isystem"]);
     has(&line(&plan["targets"][0]), &["-shared", "-Xlinker /EXPORT:PyInit__C", "-lhipblas"], &["rpath", "-ldl"]);
     has(&line(&plan["targets"][1]), &["_C.lib", "-o tool.exe"], &[]);

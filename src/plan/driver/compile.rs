@@ -115,7 +115,7 @@ impl Driver<'_> {
     /// A rule for make that names the originals. Our own headers are gone when make looks.
     fn rule(&self, target: &str, source: &Source, read: Vec<String>, only_users: bool) -> String {
         let original = |path: String| match self.origins.source(&path) {
-            Some(original) => Some(self.commands.places.spell(original)),
+            Some(original) => Some(self.commands.places.spell_canonical(original)),
             None => Some(path).filter(|path| !only_users && !Path::new(path).starts_with(&self.scratch)),
         };
         let read = read.into_iter().filter(|path| *path != source.file).filter_map(original);

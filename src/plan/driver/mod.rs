@@ -64,7 +64,9 @@ struct Driver<'a> {
 /// Does what nvcc would. Returns the exit code, which with `-run` is the program's.
 pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
     let folder = Canonical::existing(".").context("read", "the working folder")?;
-    let mut settings = Options { quiet: true, ..Options::default() }.without_sources()?;
+    let mut settings = Options { sources: vec![".".into()], quiet: true, ..Options::default() }.resolve()?;
+    // The config says how to translate, and the command line what.
+    (settings.sources, settings.selection) = Default::default();
     let (sections, spec) = Sections::read(&settings)?;
     let search = toolchain::find(spec.choices.rocm_path.as_deref())?;
     let (base, windows) = (Base::at(folder.as_path()), tools::is_for_windows(&search));
@@ -96,7 +98,7 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
     {
         return Ok(1);
     }
-    let places = Places::of_driver(&settings, mirror.as_ref(), &folder, &out);
+    let places = Places::of_driver(mirror.as_ref(), &folder, &out);
     let source = |(spelled, path, language): (String, PathBuf, Language)| {
         let file = places.twin(&path).unwrap_or_else(|| spelled.clone());
         Source { spelled, file, language }
@@ -178,7 +180,7 @@ impl Driver<'_> {
 
     /// A compiler's text, naming the user's files.
     fn original(&self, text: &[u8]) -> Vec<u8> {
-        self.origins.rewrite(text, |source| self.commands.places.spell(source))
+        self.origins.rewrite(text, |source| self.commands.places.spell_canonical(source))
     }
 }
 

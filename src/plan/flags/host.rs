@@ -16,7 +16,7 @@ impl Reader<'_> {
             if let Some(folder) = value("-isystem").or_else(|| value("-external:I")) {
                 flags.system_include(self.path(&folder));
             } else if let Some(folder) = value("-I").or_else(|| value("-iquote")) {
-                flags.include(self.path(&folder));
+                flags.include_dirs.push(self.path(&folder));
             } else if let Some(header) = value("-include").or_else(|| value("-FI")) {
                 self.pre_include(&header, flags);
             } else if let Some(definition) = value("-D") {

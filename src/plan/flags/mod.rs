@@ -101,14 +101,6 @@ impl Flags {
         self.undefines.extend(table::macro_twin(name).map(str::to_owned));
     }
 
-    pub fn include(&mut self, folder: PathBuf) {
-        if is_installed(&folder) {
-            self.system_include(folder);
-        } else if !self.is_toolkits(&folder, "-I") {
-            self.include_dirs.push(folder);
-        }
-    }
-
     pub fn system_include(&mut self, folder: PathBuf) {
         // Naming the compiler's own folder would move it ahead of the C++ library's, and break #include_next.
         if folder != Path::new("/usr/include") && !self.is_toolkits(&folder, "-isystem ") {
@@ -157,11 +149,6 @@ impl Flags {
         }
         toolkit
     }
-}
-
-/// Whether a folder holds the system's headers or ROCm's, which need no translation.
-fn is_installed(folder: &Path) -> bool {
-    folder.starts_with("/usr/include") || folder.join("hip/hip_version.h").is_file()
 }
 
 #[cfg(test)]

@@ -96,7 +96,7 @@ impl Reader<'_> {
             "archive" => flags.archive.push(value),
             "define" => flags.define(&value),
             "undefine" => flags.undefine(&value),
-            "include" => flags.include(self.path(&value)),
+            "include" => flags.include_dirs.push(self.path(&value)),
             "system-include" => flags.system_include(self.path(&value)),
             "pre-include" => self.pre_include(&value, flags),
             "library" => flags.library(&value),
