@@ -1,18 +1,24 @@
 //! hipify-rs ports CUDA sources to HIP and builds them for AMD GPUs.
 //!
 //! The command line is the interface. This library only lets the binary and the fuzz target share the code.
-#![allow(dead_code)]
 
 mod cli;
+mod config;
 mod diagnostic;
 mod edit;
 mod error;
 mod host;
 mod lex;
+mod mappings;
+mod output;
 mod paths;
+mod plan;
+mod project;
 mod ptx;
+mod report;
 mod runtime;
 mod toolchain;
+mod translate;
 mod version;
 
 #[doc(hidden)]

@@ -2,7 +2,11 @@
 
 mod doctor;
 mod env;
+mod explain;
+mod nvcc;
+mod plan;
 mod run;
+mod translate;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -24,16 +28,34 @@ const FAILED: u8 = 2;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    translate: translate::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Say what becomes of a name or a header
+    Explain(explain::Args),
+    /// Translate, and write a ninja file that builds the result
+    Plan(plan::Args),
+    /// Plan, and run ninja
+    Build(plan::Args),
+    /// Stand in for nvcc
+    Nvcc,
+    /// Print how many compiles fit on this machine at once
+    Jobs(plan::JobsArgs),
     /// Print an environment in which ROCm's libraries load first
     Env(env::Args),
     /// Run a command in that environment
     Run(run::Args),
     /// Examine the ROCm toolchain, or say why a library, a program or a wheel would not load
     Doctor(doctor::Args),
+    /// Plans again, for ninja
+    #[command(hide = true)]
+    Replan,
+    /// Runs one compile or link, for ninja
+    #[command(hide = true)]
+    Step(crate::plan::Step),
 }
 
 pub fn main(args: Vec<OsString>) -> ExitCode {
@@ -44,12 +66,22 @@ pub fn main(args: Vec<OsString>) -> ExitCode {
 }
 
 fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
-    let cli = Cli::parse_from(args);
+    if let Some(args) = nvcc::arguments(&args) {
+        return nvcc::run(args);
+    }
+    let cli = Cli::parse_from(&args);
     match cli.command {
+        Some(Command::Explain(args)) => explain::run(&args),
+        Some(Command::Plan(plan)) => plan::run(plan, &args, false),
+        Some(Command::Build(plan)) => plan::run(plan, &args, true),
+        Some(Command::Nvcc) => nvcc::run(&[]),
+        Some(Command::Jobs(args)) => plan::jobs(&args),
         Some(Command::Env(args)) => env::run(&args),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Doctor(args)) => doctor::run(&args),
-        None => Ok(ExitCode::SUCCESS),
+        Some(Command::Replan) => plan::again(),
+        Some(Command::Step(step)) => plan::step(&step),
+        None => translate::run(cli.translate),
     }
 }
 

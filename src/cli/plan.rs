@@ -71,7 +71,11 @@ pub fn run(args: Args, line: &[OsString], build: bool) -> Result<ExitCode> {
     if !quiet {
         let (units, outputs) = plan.summary();
         let outputs = if outputs.is_empty() { String::new() } else { format!(" and link {}", outputs.join(", ")) };
-        note(format_args!("planned to compile {}{outputs} in {}", count(units, "file"), plan.out.spelled_from(&folder)));
+        note(format_args!(
+            "planned to compile {}{outputs} in {}",
+            count(units, "file"),
+            plan.out.spelled_from(&folder)
+        ));
         note(&plan.jobs);
     }
     if !build || code != ExitCode::SUCCESS {

@@ -29,10 +29,6 @@ impl Verb {
         matches!(self, Self::If | Self::IfDefined(_))
     }
 
-    pub fn has_condition(self) -> bool {
-        self.opens_chain() || matches!(self, Self::Elif | Self::ElifDefined(_))
-    }
-
     pub fn includes(self) -> bool {
         matches!(self, Self::Include | Self::IncludeNext)
     }

@@ -31,7 +31,7 @@ pub struct Scan {
 fn classify(block: &[u8; 64]) -> (u64, u64, u64) {
     let (mut words, mut marks, mut less) = (0, 0, 0);
     for (index, part) in block.as_chunks::<16>().0.iter().enumerate() {
-        let bytes = u8x16::new(*part);
+        let bytes = u8x16::from_array(*part);
         let is = |byte| bytes.simd_eq(u8x16::splat(byte));
         let within = |bytes: u8x16, low: u8, high: u8| {
             let offset = bytes - u8x16::splat(low);

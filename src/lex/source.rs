@@ -71,7 +71,9 @@ impl<'a> Source<'a> {
             loop {
                 let token = tokens.next()?;
                 match token.is(b'#').then(|| self.directive_at(token.start)).flatten() {
-                    Some(met) if met.start == token.start => tokens = Tokens::new(self.bytes, met.end..self.bytes.len()),
+                    Some(met) if met.start == token.start => {
+                        tokens = Tokens::new(self.bytes, met.end..self.bytes.len())
+                    }
                     _ => return Some(token),
                 }
             }

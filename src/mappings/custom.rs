@@ -48,7 +48,8 @@ impl Custom {
             return Err(bad(&format!("the replacement for `{from}` has a line break")));
         }
         for (from, to) in file.names {
-            let is_identifier = |part: &str| part.bytes().all(is_word_byte) && part.starts_with(|c: char| !c.is_numeric());
+            let is_identifier =
+                |part: &str| part.bytes().all(is_word_byte) && part.starts_with(|c: char| !c.is_numeric());
             // `a::` stands for the namespace.
             let name = from.trim_end_matches("::");
             if !name.split("::").all(is_identifier) {

@@ -31,7 +31,11 @@ impl Tables {
     /// Admits the first identifier of every name.
     pub fn filter(&self) -> WordFilter {
         let mut filter = WordFilter(Box::new(*include_bytes!(concat!(env!("OUT_DIR"), "/filter.bin"))));
-        self.custom.names.keys().filter_map(|name| name.split("::").next()).for_each(|head| filter.insert(head.as_bytes()));
+        self.custom
+            .names
+            .keys()
+            .filter_map(|name| name.split("::").next())
+            .for_each(|head| filter.insert(head.as_bytes()));
         filter
     }
 

@@ -51,7 +51,9 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
             (Err(cause), Some(pause)) if cfg!(windows) && is_held(&cause) => {
                 std::thread::sleep(Duration::from_millis(pause));
             }
-            (Err(cause), None) if is_held(&cause) => return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause)),
+            (Err(cause), None) if is_held(&cause) => {
+                return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
+            }
             (result, _) => return result,
         }
     }

@@ -47,9 +47,19 @@ impl Output {
         let path = private.join("lock");
         let lock = File::options().create(true).truncate(false).write(true).open(&path).context("write", &path)?;
         // Some network file systems have no locks, and one run at a time still works there.
-        lock.lock().or_else(|cause| if cause.kind() == ErrorKind::Unsupported { Ok(()) } else { Err(cause) }).context("lock", &path)?;
+        lock.lock()
+            .or_else(|cause| if cause.kind() == ErrorKind::Unsupported { Ok(()) } else { Err(cause) })
+            .context("lock", &path)?;
         let (owned, folders, conflicts) = Default::default();
-        Ok(Self { root: root.clone(), force, journal: Journal::at(private.join("journal")), owned, folders, conflicts, _lock: lock })
+        Ok(Self {
+            root: root.clone(),
+            force,
+            journal: Journal::at(private.join("journal")),
+            owned,
+            folders,
+            conflicts,
+            _lock: lock,
+        })
     }
 
     fn state_path(&self) -> PathBuf {
@@ -120,7 +130,8 @@ impl Output {
         let is_new = match fs::create_dir(&path) {
             Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
                 if path.is_symlink() {
-                    let message = format!("{} is a link, and writing through it could change files outside OUT", path.display());
+                    let message =
+                        format!("{} is a link, and writing through it could change files outside OUT", path.display());
                     return Err(Error::new(message, "remove the link, or choose another output folder"));
                 }
                 if !path.is_dir() && self.remove(name) {
@@ -154,7 +165,11 @@ impl Output {
         let inside = |other: &&String| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
         for other in self.owned.values().map(|(other, _)| other).filter(inside) {
             if self.remove(other) {
-                self.path(other).ancestors().skip(1).take(other[name.len()..].matches('/').count()).for_each(|folder| drop(fs::remove_dir(folder)));
+                self.path(other)
+                    .ancestors()
+                    .skip(1)
+                    .take(other[name.len()..].matches('/').count())
+                    .for_each(|folder| drop(fs::remove_dir(folder)));
             }
         }
         !self.path(name).exists()
@@ -169,7 +184,8 @@ impl Output {
             if self.remove(name) {
                 removed += usize::from(existed);
                 let is_needed = |folder: &&str| manifest.include_dirs.iter().any(|dir| dir.mirror == *folder);
-                let folders = name.rmatch_indices('/').map(|(slash, _)| &name[..slash]).take_while(|folder| !is_needed(folder));
+                let folders =
+                    name.rmatch_indices('/').map(|(slash, _)| &name[..slash]).take_while(|folder| !is_needed(folder));
                 folders.take_while(|folder| fs::remove_dir(self.path(folder)).is_ok()).for_each(drop);
             } else {
                 manifest.support.insert(name.clone(), format!("{:016x}", hashes[0]));
@@ -185,7 +201,11 @@ impl Output {
         let mut names = self.conflicts.lock().unwrap_or_else(|held| held.into_inner());
         names.sort();
         let line = |name: &String| {
-            let why = if self.owned.contains_key(&*folded(name)) { "was edited by hand" } else { "was not written by hipify-rs" };
+            let why = if self.owned.contains_key(&*folded(name)) {
+                "was edited by hand"
+            } else {
+                "was not written by hipify-rs"
+            };
             format!("{} {why}, so it was not overwritten", self.path(name).display())
         };
         let mut lines: Vec<_> = names.iter().take(10).map(line).collect();

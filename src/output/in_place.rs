@@ -14,7 +14,8 @@ pub fn replace_source(source: &Path, target: &Path, original: &[u8], text: &[u8]
         name.push(if number == 0 { ".prehip".to_owned() } else { format!(".prehip.{number}") });
         PathBuf::from(name)
     };
-    let serves = |path: &PathBuf| fs::symlink_metadata(path).is_err() || fs::read(path).is_ok_and(|held| held == original);
+    let serves =
+        |path: &PathBuf| fs::symlink_metadata(path).is_err() || fs::read(path).is_ok_and(|held| held == original);
     if let Some(backup) = (0..).map(numbered).find(serves) {
         atomic::write_if_changed(&backup, original)?;
         fs::set_permissions(&backup, permissions.clone()).context("write", &backup)?;

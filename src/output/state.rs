@@ -25,7 +25,10 @@ impl Stamp {
         #[cfg(unix)]
         let (identity, changed) = {
             use std::os::unix::fs::MetadataExt;
-            (metadata.ino(), (metadata.ctime() as u64).wrapping_mul(1_000_000_000).wrapping_add(metadata.ctime_nsec() as u64))
+            (
+                metadata.ino(),
+                (metadata.ctime() as u64).wrapping_mul(1_000_000_000).wrapping_add(metadata.ctime_nsec() as u64),
+            )
         };
         #[cfg(not(unix))]
         let (identity, changed) = (metadata.created().map_or(0, nanoseconds) * u64::from(metadata.is_dir()), modified);
@@ -71,7 +74,11 @@ impl Default for Watched {
 impl Watched {
     pub fn input(&mut self, path: &Path, stamp: Stamp) {
         // A second change within one tick of the file system's clock would leave the stamp as it is.
-        let tick = if stamp.changed.is_multiple_of(1_000_000_000) { Duration::from_secs(2) } else { Duration::from_millis(if cfg!(windows) { 20 } else { 10 }) };
+        let tick = if stamp.changed.is_multiple_of(1_000_000_000) {
+            Duration::from_secs(2)
+        } else {
+            Duration::from_millis(if cfg!(windows) { 20 } else { 10 })
+        };
         self.reliable &= stamp.changed.saturating_add(tick.as_nanos() as u64) < self.started;
         self.add(path, (stamp.content ^ stamp.changed, true));
     }
@@ -102,6 +109,7 @@ pub fn recall<T: DeserializeOwned + Send>(bytes: &[u8], fingerprint: u64) -> Opt
         let stamp = Stamp::at(path.as_ref());
         digest == if with_time { stamp.content ^ stamp.changed } else { stamp.content }
     };
-    let (same, result) = rayon::join(|| watched.par_iter().with_min_len(64).all(is_same), || postcard::from_bytes(rest).ok());
+    let (same, result) =
+        rayon::join(|| watched.par_iter().with_min_len(64).all(is_same), || postcard::from_bytes(rest).ok());
     result.filter(|_| same)
 }

@@ -38,7 +38,8 @@ impl Plan {
                 return Ok(false);
             };
             let unit = slowest.iter().find(|unit| unit.object == killed.output);
-            let source = unit.and_then(|unit| unit.source.as_deref()).map(|it| path_clean::clean(self.out.as_path().join(it)));
+            let source =
+                unit.and_then(|unit| unit.source.as_deref()).map(|it| path_clean::clean(self.out.as_path().join(it)));
             let step = source.map_or(format!("making {}", killed.output), |it| format!("compiling {}", it.display()));
             if width == 1 {
                 let peak = killed.peak.map_or(String::new(), |peak| format!(" at {}", Bytes(peak)));
@@ -56,9 +57,10 @@ impl Plan {
 /// pip puts ninja beside this program, in a folder that need not be on PATH.
 fn find_ninja() -> Result<PathBuf> {
     let beside = || toolchain::which(std::env::current_exe().ok()?.with_file_name("ninja"));
-    toolchain::which("ninja").or_else(|| toolchain::which("ninja-build")).or_else(beside).ok_or_else(|| {
-        Error::new("cannot find ninja on PATH", "install it, for example with `pip install ninja`")
-    })
+    toolchain::which("ninja")
+        .or_else(|| toolchain::which("ninja-build"))
+        .or_else(beside)
+        .ok_or_else(|| Error::new("cannot find ninja on PATH", "install it, for example with `pip install ninja`"))
 }
 
 fn takes_quiet(ninja: &Path) -> bool {

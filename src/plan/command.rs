@@ -134,7 +134,8 @@ impl Commands<'_> {
         let mut words: Vec<_> = architectures.iter().map(|name| format!("--offload-arch={name}")).collect();
         if let Some(rocm) = self.tools.rocm() {
             words.push(format!("--rocm-path={}", with_forward_slashes(rocm.root.as_path())));
-            let elsewhere = rocm.device_libs().filter(|folder| folder.parent().and_then(Path::parent) != Some(rocm.root.as_path()));
+            let elsewhere =
+                rocm.device_libs().filter(|folder| folder.parent().and_then(Path::parent) != Some(rocm.root.as_path()));
             words.extend(elsewhere.map(|folder| format!("--rocm-device-lib-path={}", with_forward_slashes(&folder))));
         }
         words.extend((flags.relocatable == Some(true)).then(|| "-fgpu-rdc".into()));
@@ -148,7 +149,9 @@ impl Commands<'_> {
         for piece in definition.split_inclusive(|c| !is_name(c)) {
             let (name, rest) = piece.split_at(piece.trim_end_matches(|c| !is_name(c)).len());
             let row = self.tables.name(name.as_bytes()).filter(|row| row.renames() && row.needs.is_empty());
-            result += row.filter(|row| !quoted && row.kind != "member" && (row.kind != "namespace" || rest == ":")).map_or(name, |row| row.hip);
+            result += row
+                .filter(|row| !quoted && row.kind != "member" && (row.kind != "namespace" || rest == ":"))
+                .map_or(name, |row| row.hip);
             quoted ^= rest == "\"" && !result.ends_with('\\');
             result += rest;
         }
@@ -162,24 +165,33 @@ impl Commands<'_> {
         words.extend(flags.undefines.iter().map(|name| format!("-U{}", self.translated(name))));
         words.dedup_by(|a, b| a == b && (a.starts_with("-D") || a.starts_with("-U")));
         let folders = flags.include_dirs.iter().filter_map(|folder| self.places.include_dir(folder));
-        words.extend(folders.filter(|folder| seen.insert(folder.clone())).map(|folder| format!("-I{}", operand(&folder))));
+        words.extend(
+            folders.filter(|folder| seen.insert(folder.clone())).map(|folder| format!("-I{}", operand(&folder))),
+        );
         let rocm = self.tools.rocm().map(|rocm| rocm.include()).filter(|folder| folder != Path::new("/usr/include"));
         let system = flags.system_include_dirs.iter().map(|folder| self.places.spell(folder));
         for folder in system.chain(rocm.as_deref().map(with_forward_slashes)).filter(|it| seen.insert(it.clone())) {
             words.extend(if msvc { vec![format!("-I{folder}")] } else { vec!["-isystem".into(), folder] });
         }
         for header in &flags.pre_includes {
-            let twin = header.is_absolute().then(|| self.places.twin(header).unwrap_or_else(|| self.places.spell(header)));
+            let twin =
+                header.is_absolute().then(|| self.places.twin(header).unwrap_or_else(|| self.places.spell(header)));
             let header = twin.unwrap_or_else(|| with_forward_slashes(header));
             // cl looks for a relative name beside the source and in the include folders, but not where it runs.
-            words.extend(if msvc { vec!["-I.".into(), format!("/FI{header}")] } else { vec!["-include".into(), header] });
+            words.extend(if msvc {
+                vec!["-I.".into(), format!("/FI{header}")]
+            } else {
+                vec!["-include".into(), header]
+            });
         }
     }
 }
 
 fn msvc_flags(is_c: bool, standard: Option<&str>, flags: &Flags) -> Vec<String> {
     let mut words = strings(["/nologo", "/utf-8", "/bigobj", if is_c { "/TC" } else { "/TP" }]);
-    let has = |starts: &[&str]| flags.host.iter().any(|it| starts.iter().any(|s| it.get(1..).is_some_and(|it| it.starts_with(s))));
+    let has = |starts: &[&str]| {
+        flags.host.iter().any(|it| starts.iter().any(|s| it.get(1..).is_some_and(|it| it.starts_with(s))))
+    };
     words.extend((!has(&["MD", "MT"])).then(|| "/MD".into()));
     words.extend((!is_c && !has(&["EH", "fno-exceptions"])).then(|| "/EHsc".into()));
     words.extend(standard.map(|standard| match standard.replace("gnu", "c").as_str() {

@@ -79,7 +79,11 @@ impl Execution<'_> {
         };
         let mut output = capture(&mut prepared(self.launcher))?;
         let mut headers = headers::in_depfile(&take(depfile));
-        if tracking == Tracking::Hip && !self.launcher.is_empty() && output.status.success() && !Path::new(&log).exists() {
+        if tracking == Tracking::Hip
+            && !self.launcher.is_empty()
+            && output.status.success()
+            && !Path::new(&log).exists()
+        {
             // A cache had the object, so no pass ran. Preprocessing alone fills the log.
             let scratch = format!("{depfile}.i");
             capture(prepared(&[]).args(["-E", "-o", &scratch]))?;

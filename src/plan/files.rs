@@ -16,7 +16,8 @@ const COMMANDS: &str = "compile_commands.json";
 pub fn prepare(out: &Canonical, force: bool) -> Result<(File, String)> {
     let at = |name: &str| out.as_path().join(name);
     let mut head = [0; ninja::HEAD.len()];
-    let ours = File::open(at(NINJA)).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == ninja::HEAD.as_bytes();
+    let ours =
+        File::open(at(NINJA)).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == ninja::HEAD.as_bytes();
     let foreign = if at(&Saved::path()).exists() { &[NINJA][..] } else { &[NINJA, PLAN, COMMANDS] };
     if let Some(name) = foreign.iter().find(|name| !ours && !force && at(name).exists()) {
         let message = format!("{} was not written by hipify-rs", at(name).display());

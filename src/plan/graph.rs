@@ -73,7 +73,8 @@ impl Builder<'_> {
             units.push(self.unit(None, file, &folder, Language::Cxx, &tool));
         }
         self.graph.dropped.extend(flags.dropped.iter().cloned());
-        let linked = spec.link.clone().zip(spec.kind).map(|(output, kind)| self.link(spec, output, kind, &units, flags));
+        let linked =
+            spec.link.clone().zip(spec.kind).map(|(output, kind)| self.link(spec, output, kind, &units, flags));
         self.graph.targets.push(Target { units, linked: linked.transpose()? });
         Ok(())
     }
@@ -87,7 +88,9 @@ impl Builder<'_> {
             let matching = self.layers.matching(spec, source);
             let (cuda, tools) = match sets.entry(matching.clone()) {
                 Entry::Occupied(found) => found.into_mut(),
-                Entry::Vacant(empty) => empty.insert((self.layers.compile(spec, &matching, true)?, FxHashMap::default())),
+                Entry::Vacant(empty) => {
+                    empty.insert((self.layers.compile(spec, &matching, true)?, FxHashMap::default()))
+                }
             };
             let language = match role {
                 Role::Header => Language::of(source).map(|own| cuda.language.unwrap_or(own)),
@@ -116,13 +119,22 @@ impl Builder<'_> {
     fn unit(&self, source: Option<&Path>, file: String, folder: &str, language: Language, tool: &Rc<Tool>) -> Unit {
         let object = format!("{folder}/{}.{}", plain(&file), if self.commands.tools.windows { "obj" } else { "o" });
         let command = Command::compile(tool, &file, &object, Some(&format!("{object}.d")));
-        Unit { source: source.map(|source| self.commands.places.spell_canonical(source)), file, object, language, command }
+        Unit {
+            source: source.map(|source| self.commands.places.spell_canonical(source)),
+            file,
+            object,
+            language,
+            command,
+        }
     }
 
     fn link(&self, spec: &TargetSpec, output: String, kind: Kind, units: &[Unit], mut flags: Flags) -> Result<Linked> {
         let (out, windows) = (self.commands.places.out.as_path(), self.commands.tools.windows);
         if super::files::is_reserved(&output) || self.commands.places.is_taken(&output) {
-            return Err(Error::new(format!("cannot link {output}: OUT has something else of that name"), "choose another"));
+            return Err(Error::new(
+                format!("cannot link {output}: OUT has something else of that name"),
+                "choose another",
+            ));
         }
         let mut runpath = spec.runpath.clone();
         if !spec.preload.is_empty() {
@@ -148,7 +160,15 @@ impl Builder<'_> {
             }
         }
         let objects: Vec<_> = units.iter().map(|unit| unit.object.clone()).collect();
-        let link = Link { kind, output: &output, soname: true, objects: &objects, flags: &flags, runpath: &runpath, exports: &spec.exports };
+        let link = Link {
+            kind,
+            output: &output,
+            soname: true,
+            objects: &objects,
+            flags: &flags,
+            runpath: &runpath,
+            exports: &spec.exports,
+        };
         let (command, mut inputs) = self.commands.link(&link)?;
         for input in &mut inputs {
             if let Some((_, library)) = made_with.iter().find(|(import, _)| import == input) {

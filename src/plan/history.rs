@@ -46,7 +46,10 @@ impl History {
     pub fn since(&self, offset: usize) -> Vec<Record> {
         let bytes = fs::read(&self.0).unwrap_or_default();
         let lines = bytes.get(offset..).unwrap_or_default().split(|&byte| byte == b'\n');
-        lines.filter_map(|line| serde_json::from_slice::<Record>(line).ok()).filter(|it| it.version == VERSION).collect()
+        lines
+            .filter_map(|line| serde_json::from_slice::<Record>(line).ok())
+            .filter(|it| it.version == VERSION)
+            .collect()
     }
 
     /// The last measurement of each output. It also keeps the file from growing without end.

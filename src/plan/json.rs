@@ -56,7 +56,13 @@ struct Entry<'a> {
 pub fn plan(graph: &Graph, tools: &Tools, jobs: usize) -> Vec<u8> {
     fn compile(unit: &Unit) -> Compile<'_> {
         let Unit { source, file, object, language, command } = unit;
-        Compile { source: source.as_deref(), file, language: *language, output: object, arguments: command.words().collect() }
+        Compile {
+            source: source.as_deref(),
+            file,
+            language: *language,
+            output: object,
+            arguments: command.words().collect(),
+        }
     }
     let targets = graph.targets.iter().map(|target| Target {
         output: target.linked.as_ref().map(|linked| linked.output.as_str()),

@@ -27,7 +27,8 @@ pub struct Link<'a> {
 impl Commands<'_> {
     /// The command that links or archives, and the files besides the objects that it reads.
     pub fn link(&self, link: &Link) -> Result<(Command, Vec<String>)> {
-        let (mut rest, mut inputs) = (link.objects.iter().map(|object| operand(object)).collect::<Vec<_>>(), Vec::new());
+        let (mut rest, mut inputs) =
+            (link.objects.iter().map(|object| operand(object)).collect::<Vec<_>>(), Vec::new());
         let (windows, flags) = (self.tools.windows, link.flags);
         if link.kind == Kind::Static {
             let objects = flags.link.iter().filter_map(|item| match item {
@@ -61,7 +62,11 @@ impl Commands<'_> {
         let mut words = self.device_linker(flags)?;
         words.extend((link.kind == Kind::Shared).then(|| "-shared".into()));
         let rocm = self.tools.rocm().map(|rocm| with_forward_slashes(&rocm.lib()));
-        words.extend(rocm.into_iter().chain(flags.library_dirs.iter().map(|it| self.places.spell(it))).map(|it| format!("-L{it}")));
+        words.extend(
+            rocm.into_iter()
+                .chain(flags.library_dirs.iter().map(|it| self.places.spell(it)))
+                .map(|it| format!("-L{it}")),
+        );
         if windows {
             // The objects name their C runtime. Left alone, clang would add the static one.
             words.extend(strings(["-fuse-ld=lld", "-nostartfiles"]));
@@ -94,12 +99,16 @@ impl Commands<'_> {
     }
 
     pub fn hip_command(&self, flags: Vec<String>, rest: Vec<String>) -> Command {
-        Command { tool: Rc::new(Tool { program: vec![self.tools.hip.clone()], flags, msvc: false, syntax: Syntax::Gnu }), rest }
+        Command {
+            tool: Rc::new(Tool { program: vec![self.tools.hip.clone()], flags, msvc: false, syntax: Syntax::Gnu }),
+            rest,
+        }
     }
 
     /// hipcc puts the output's name in double quotes, and hands that to a shell.
     pub fn output_for_hip(&self, output: &str) -> String {
-        let special = |c: char| self.tools.hip_kind == CompilerKind::Hipcc && !self.tools.windows && "$`\"\\".contains(c);
+        let special =
+            |c: char| self.tools.hip_kind == CompilerKind::Hipcc && !self.tools.windows && "$`\"\\".contains(c);
         operand(output).chars().flat_map(|c| special(c).then_some('\\').into_iter().chain([c])).collect()
     }
 
@@ -108,7 +117,11 @@ impl Commands<'_> {
         let msvc = is_msvc(&program);
         let mut flags = link.flags.archive.clone();
         // `q` keeps members of one name, where `r` would let the last replace the others.
-        flags.extend(if msvc { ["/NOLOGO".into(), format!("/OUT:{}", link.output)] } else { ["qcsD".into(), operand(link.output)] });
+        flags.extend(if msvc {
+            ["/NOLOGO".into(), format!("/OUT:{}", link.output)]
+        } else {
+            ["qcsD".into(), operand(link.output)]
+        });
         let syntax = if self.tools.windows { Syntax::Windows } else { Syntax::Gnu };
         Command { tool: Rc::new(Tool { program, flags, msvc, syntax }), rest }
     }
@@ -118,7 +131,8 @@ impl Commands<'_> {
         let mut entries = link.runpath.entries.clone();
         let rocm = self.tools.rocm().filter(|_| link.runpath.rocm).map(|rocm| rocm.runtime_folders());
         entries.extend(rocm.iter().flatten().map(|folder| with_forward_slashes(folder)));
-        let origin = Canonical::planned(self.places.from.as_path().join(link.output)).ok().and_then(|file| file.parent());
+        let origin =
+            Canonical::planned(self.places.from.as_path().join(link.output)).ok().and_then(|file| file.parent());
         let libraries = link.flags.link.iter().filter_map(|item| match item {
             LinkItem::File(file) if Kind::of(&file.to_string_lossy()) == Kind::Shared => file.parent(),
             _ => None,
@@ -127,7 +141,9 @@ impl Commands<'_> {
         let folders = folders.filter(|folder| link.runpath.libraries && !folder.ends_with("stubs"));
         entries.extend(folders.filter_map(|folder| Canonical::planned(folder).ok()).map(|folder| match &origin {
             Some(origin) if folder == *origin => "$ORIGIN".to_owned(),
-            Some(origin) if self.places.moves(&folder) && self.places.moves(origin) => format!("$ORIGIN/{}", folder.spelled_from(origin)),
+            Some(origin) if self.places.moves(&folder) && self.places.moves(origin) => {
+                format!("$ORIGIN/{}", folder.spelled_from(origin))
+            }
             _ => with_forward_slashes(folder.as_path()),
         }));
         let mut seen = rustc_hash::FxHashSet::default();

@@ -87,7 +87,8 @@ impl Plan {
         let mut settings = options.resolve()?;
         let out = settings.required_output()?.clone();
         let (sections, spec) = Sections::read(&settings)?;
-        let choices = choices.or(spec.choices.clone()).or(earlier.as_ref().map(|it| it.choices.clone()).unwrap_or_default());
+        let choices =
+            choices.or(spec.choices.clone()).or(earlier.as_ref().map(|it| it.choices.clone()).unwrap_or_default());
         let jobs = earlier.as_ref().map(|earlier| earlier.depth).or(settings.jobs).and_then(NonZeroUsize::new);
         let limits = Limits::new(if earlier.is_some() { Machine::default() } else { choices.machine }, jobs)?;
 
@@ -153,7 +154,8 @@ impl Plan {
 
 fn step_costs(graph: &Graph, history: &FxHashMap<String, Record>, torch: bool) -> Vec<Cost> {
     // A step that was killed needed more than it had reached.
-    let known = |output: &str| history.get(output).and_then(|it| Some(Cost::measured(it.peak? << u8::from(it.out_of_memory))));
+    let known =
+        |output: &str| history.get(output).and_then(|it| Some(Cost::measured(it.peak? << u8::from(it.out_of_memory))));
     let mut costs = Vec::new();
     for target in &graph.targets {
         let heaviest = target.units.iter().filter_map(|unit| known(&unit.object)).max();

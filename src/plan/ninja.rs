@@ -37,10 +37,12 @@ impl Ninja<'_> {
     /// Only the compiles and links. The units in `first` start before the others.
     pub fn steps(&self, first: &[&Unit]) -> Result<String> {
         // One pool, because the depths of several would add up.
-        let mut text = format!("{HEAD}ninja_required_version = 1.8\nbar = |\n\npool jobs\n  depth = {}\n\n", self.depth);
+        let mut text =
+            format!("{HEAD}ninja_required_version = 1.8\nbar = |\n\npool jobs\n  depth = {}\n\n", self.depth);
         let step = self.line(&[self.program, "step"])?;
         let launcher: Vec<_> = self.tools.launcher.iter().map(|word| format!("--launcher={word}")).collect();
-        let launcher: String = launcher.iter().map(|word| Ok(format!(" {}", self.line(&[word])?))).collect::<Result<_>>()?;
+        let launcher: String =
+            launcher.iter().map(|word| Ok(format!(" {}", self.line(&[word])?))).collect::<Result<_>>()?;
         let (flag, deps) = match self.tools.windows {
             true => (" --depfile", "gcc\n  depfile = $out.d"),
             false => ("", "msvc"),
@@ -52,7 +54,10 @@ impl Ninja<'_> {
                  description = Compiling $name\n  deps = {deps}\n  pool = jobs"
             );
         }
-        let _ = writeln!(text, "rule link\n  command = {step} --output=$out -- $run\n  description = Linking $out\n  pool = jobs");
+        let _ = writeln!(
+            text,
+            "rule link\n  command = {step} --output=$out -- $run\n  description = Linking $out\n  pool = jobs"
+        );
 
         let mut shared: Vec<Rc<Tool>> = Vec::new();
         let early: rustc_hash::FxHashSet<_> = first.iter().map(|unit| &unit.object).collect();

@@ -70,7 +70,10 @@ mod tests {
         let origins = Origins::new(out, out, pairs.into_iter().map(|(twin, source)| (twin.into(), source.into())));
         let cases = [
             ("In file included from ../src/k.cu:2:", "In file included from /w/src/k.cu:2:"),
-            ("./my inc/a.h:1:9: error: (lambda at k.hip:3:1)", "/w/src/my inc/a.h:1:9: error: (lambda at /w/src/k.cu:3:1)"),
+            (
+                "./my inc/a.h:1:9: error: (lambda at k.hip:3:1)",
+                "/w/src/my inc/a.h:1:9: error: (lambda at /w/src/k.cu:3:1)",
+            ),
             ("a.h(7): error C2065", "/w/src/a.h(7): error C2065"),
             ("# 1 \"k.hip\" 2", "# 1 \"/w/src/k.cu\" 2"),
             ("   12 | puts(\"a.h: no\");", "   12 | puts(\"a.h: no\");"),

@@ -112,7 +112,8 @@ impl Places {
         for source in sources {
             match self.by_source.get(source) {
                 Some(&index) => units.push(&self.twins[index]),
-                None => units.extend(self.twins.iter().filter(|it| it.role != Role::Header && it.source.starts_with(source))),
+                None => units
+                    .extend(self.twins.iter().filter(|it| it.role != Role::Header && it.source.starts_with(source))),
             }
         }
         let mut seen = FxHashSet::default();

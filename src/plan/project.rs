@@ -33,7 +33,13 @@ impl Sections {
 }
 
 /// The config's targets and that of `--link`, each with its sources, its kind and its output's final name.
-pub fn targets(spec: &Spec, sources: &[PathBuf], link: Option<&str>, preload: &[String], windows: bool) -> Result<Vec<TargetSpec>> {
+pub fn targets(
+    spec: &Spec,
+    sources: &[PathBuf],
+    link: Option<&str>,
+    preload: &[String],
+    windows: bool,
+) -> Result<Vec<TargetSpec>> {
     let mut targets = spec.targets.clone();
     if link.is_some() || targets.is_empty() {
         targets.push(TargetSpec { link: link.map(str::to_owned), ..TargetSpec::default() });
@@ -49,7 +55,10 @@ pub fn targets(spec: &Spec, sources: &[PathBuf], link: Option<&str>, preload: &[
             let kind = *target.kind.get_or_insert(Kind::of(name));
             let name = spec::output_name(name, kind, windows)?;
             if !outputs.insert(name.to_lowercase()) {
-                return Err(Error::new(format!("two targets make {name}"), "give them names that differ by more than case"));
+                return Err(Error::new(
+                    format!("two targets make {name}"),
+                    "give them names that differ by more than case",
+                ));
             }
             target.link = Some(name);
         }
@@ -57,8 +66,11 @@ pub fn targets(spec: &Spec, sources: &[PathBuf], link: Option<&str>, preload: &[
             target.preload.extend_from_slice(preload);
         }
     }
-    if targets.iter().any(|target| !target.preload.is_empty() && !loads(target)) || !(preload.is_empty() || targets.iter().any(loads)) {
-        let help = "link a shared library or a program: from a static library, the linker would leave the constructor out";
+    if targets.iter().any(|target| !target.preload.is_empty() && !loads(target))
+        || !(preload.is_empty() || targets.iter().any(loads))
+    {
+        let help =
+            "link a shared library or a program: from a static library, the linker would leave the constructor out";
         return Err(Error::new("only what is loaded can preload a library", help));
     }
     Ok(targets)
@@ -79,7 +91,9 @@ pub fn gather(settings: &mut Settings, targets: &[TargetSpec], layers: &Layers, 
             let (cuda, host) = (layers.compile(target, &matching, true)?, layers.compile(target, &matching, false)?);
             tools.architectures_for(&cuda)?;
             if cuda.language == Some(Language::Hip) {
-                sources.iter().for_each(|source| host_files(source, settings.output.as_ref(), &mut settings.cuda_files));
+                sources
+                    .iter()
+                    .for_each(|source| host_files(source, settings.output.as_ref(), &mut settings.cuda_files));
             }
             files.extend(cuda.files.iter().cloned());
             sets.push((cuda, host));
@@ -111,7 +125,9 @@ pub fn adopt(settings: &mut Settings, sets: &[&Flags]) -> Result<()> {
     }
     for header in sets.iter().flat_map(|flags| &flags.pre_includes) {
         let found = settings.include_dirs.iter().map(|folder| folder.as_path().join(header)).chain([header.clone()]);
-        if let Some(header) = found.filter(|path| path.is_absolute() && path.is_file()).map(|it| source_path(&it)).next() {
+        if let Some(header) =
+            found.filter(|path| path.is_absolute() && path.is_file()).map(|it| source_path(&it)).next()
+        {
             let header = header?;
             if !settings.force_includes.contains(&header) {
                 settings.force_includes.push(header);
@@ -126,7 +142,9 @@ fn host_files(source: &Path, out: Option<&Canonical>, found: &mut Vec<PathBuf>) 
         return found.extend(Language::of(source).map(|_| source.to_owned()));
     }
     let files = folders(source, out).into_iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
-    found.extend(files.map(|entry| entry.path()).filter(|path| matches!(Language::of(path), Some(Language::Cxx | Language::C))));
+    found.extend(
+        files.map(|entry| entry.path()).filter(|path| matches!(Language::of(path), Some(Language::Cxx | Language::C))),
+    );
 }
 
 /// A folder and those below it, but for links, hidden ones and build folders.
@@ -137,7 +155,8 @@ pub fn folders(top: &Path, out: Option<&Canonical>) -> Vec<PathBuf> {
         let below = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_dir()));
         let below = below.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).map(|it| it.path());
         let built = |path: &PathBuf| {
-            out.is_some_and(|out| out.as_path() == path) || ["build.ninja", "pyvenv.cfg"].iter().any(|it| path.join(it).exists())
+            out.is_some_and(|out| out.as_path() == path)
+                || ["build.ninja", "pyvenv.cfg"].iter().any(|it| path.join(it).exists())
         };
         found.extend(below.filter(|path| !built(path)));
         next += 1;

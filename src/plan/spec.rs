@@ -170,7 +170,10 @@ pub fn output_name(name: &str, kind: Kind, windows: bool) -> Result<String> {
         .map(|part| if let Component::Normal(part) = part { part.to_str() } else { None })
         .collect();
     let Some(parts) = parts.filter(|parts| !parts.is_empty() && !(windows && name.contains(':'))) else {
-        return Err(Error::new(format!("cannot link `{name}`: the file is made in OUT"), "give a name such as libkernels.so"));
+        return Err(Error::new(
+            format!("cannot link `{name}`: the file is made in OUT"),
+            "give a name such as libkernels.so",
+        ));
     };
     let lacks_suffix = windows && kind == Kind::Program && !name.to_lowercase().ends_with(".exe");
     Ok(parts.join("/") + if lacks_suffix { ".exe" } else { "" })

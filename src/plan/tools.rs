@@ -127,7 +127,8 @@ pub fn is_msvc(command: &[String]) -> bool {
 /// A command such as `ccache g++`. A program's path may hold spaces without quotes.
 fn words(what: &str, line: &str, windows: bool) -> Result<Vec<String>> {
     let bad = |cause| Error::new(format!("in {what} `{line}`, {cause}"), "close the quote");
-    let mut words = if Path::new(line).is_file() { vec![line.to_owned()] } else { quote::split(line, windows).map_err(bad)? };
+    let mut words =
+        if Path::new(line).is_file() { vec![line.to_owned()] } else { quote::split(line, windows).map_err(bad)? };
     if words.is_empty() {
         words.push(String::new());
     }
@@ -152,7 +153,8 @@ fn named_compiler(path: &Path, windows: bool) -> Option<String> {
 
 fn architectures(chosen: &[String], in_flags: &[String], rocm: Option<&Rocm>) -> Result<Vec<String>> {
     let variable = host::var("PYTORCH_ROCM_ARCH").map(|list| vec![list.to_string_lossy().into_owned()]);
-    let sources = [(chosen, "--arch"), (in_flags, "the nvcc flags"), (&variable.unwrap_or_default(), "PYTORCH_ROCM_ARCH")];
+    let sources =
+        [(chosen, "--arch"), (in_flags, "the nvcc flags"), (&variable.unwrap_or_default(), "PYTORCH_ROCM_ARCH")];
     for (lists, source) in sources {
         let found = checked(lists, source)?;
         if !found.is_empty() {

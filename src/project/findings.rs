@@ -34,9 +34,13 @@ pub fn explain_warps(graph: &mut Graph, units: &[(usize, Unit)], warp: Warp) {
         }
     }
     let (native, emulated) = (graph.reachable(with(Warps::Native)), graph.reachable(with(Warps::Lanes32)));
-    let uses_warps = |&number: &usize| graph.nodes[number].facts.as_ref().is_some_and(|facts| facts.needs.depend_on_warps());
-    let mut mixed: Vec<_> = native.intersection(&emulated).copied().filter(uses_warps).map(|number| (number, true)).collect();
-    mixed.extend(with(Warps::Lanes32).filter(|&number| graph.nodes[number].role == Role::Host).map(|number| (number, false)));
+    let uses_warps =
+        |&number: &usize| graph.nodes[number].facts.as_ref().is_some_and(|facts| facts.needs.depend_on_warps());
+    let mut mixed: Vec<_> =
+        native.intersection(&emulated).copied().filter(uses_warps).map(|number| (number, true)).collect();
+    mixed.extend(
+        with(Warps::Lanes32).filter(|&number| graph.nodes[number].role == Role::Host).map(|number| (number, false)),
+    );
     if mixed.is_empty() {
         mixed.extend(with(Warps::Lanes32).take(1).map(|number| (number, false)));
     }
@@ -44,10 +48,13 @@ pub fn explain_warps(graph: &mut Graph, units: &[(usize, Unit)], warp: Warp) {
     let (one, other) = (example(Warps::Native), example(Warps::Lanes32));
     for (number, is_shared) in mixed {
         let message = match is_shared {
-            true => format!("this file's warp code is shared by units with native warps (such as {one}) and with 32 lanes (such as {other})"),
+            true => format!(
+                "this file's warp code is shared by units with native warps (such as {one}) and with 32 lanes (such as {other})"
+            ),
             false => format!("this unit has 32-lane warps, while others (such as {one}) have native ones"),
         };
-        let help = "that is only wrong if they exchange warp sizes, masks or layouts; then pass --warp 32 or --warp native";
+        let help =
+            "that is only wrong if they exchange warp sizes, masks or layouts; then pass --warp 32 or --warp native";
         graph.nodes[number].findings.push(Finding::new(Code::MixedWarps, "mixed warps", message, help));
     }
 }
@@ -59,16 +66,19 @@ fn why_native(graph: &Graph, number: usize) -> Option<Finding> {
     let when = if switches.is_empty() { String::new() } else { format!(" where {} is defined", switches.join(" or ")) };
     let place = format!("{}:{}", holder.file.name, width.place.line);
     let message = format!("this unit keeps native warps{when}, because at {place} {}", width.why);
-    let mut finding = Finding::new(Code::NativeWarps, place, message, "pass --warp 32 if its code assumes 32 lanes all the same");
+    let mut finding =
+        Finding::new(Code::NativeWarps, place, message, "pass --warp 32 if its code assumes 32 lanes all the same");
     finding.places.extend(origin.is_none().then(|| width.place.clone()));
     Some(finding)
 }
 
 /// Takes the nodes' findings, but for the names that the project supplies itself.
 pub fn collect(graph: &mut Graph, left_outside: &[File]) -> Vec<FileFindings> {
-    let declared: FxHashSet<_> = graph.nodes.iter().flat_map(|node| &node.facts).flat_map(|facts| facts.declared.iter().cloned()).collect();
+    let declared: FxHashSet<_> =
+        graph.nodes.iter().flat_map(|node| &node.facts).flat_map(|facts| facts.declared.iter().cloned()).collect();
     let mut all = Vec::new();
-    let mut add = |file: &File, findings| all.push(FileFindings { path: file.path().to_string_lossy().into_owned(), findings });
+    let mut add =
+        |file: &File, findings| all.push(FileFindings { path: file.path().to_string_lossy().into_owned(), findings });
     for node in &mut graph.nodes {
         node.findings.retain(|finding| finding.code != Code::MissingName || !declared.contains(&finding.subject));
         if !node.findings.is_empty() {
@@ -78,7 +88,10 @@ pub fn collect(graph: &mut Graph, left_outside: &[File]) -> Vec<FileFindings> {
     let mut seen = FxHashSet::default();
     for file in left_outside.iter().filter(|file| seen.insert(file.key())) {
         let message = "this header is included, but lies outside SRC and so was left as it is";
-        add(file, vec![Finding::new(Code::SkippedFile, "outside SRC", message, "name it as a SRC too, if it has CUDA code")]);
+        add(
+            file,
+            vec![Finding::new(Code::SkippedFile, "outside SRC", message, "name it as a SRC too, if it has CUDA code")],
+        );
     }
     all
 }

@@ -23,14 +23,20 @@ pub fn kind_of(folder: &Canonical, tree: &Tree, out: Option<&Canonical>) -> Fold
     if is_system || out.is_some_and(|out| out.contains(folder) && !out.contains(&tree.root)) {
         return FolderKind::Foreign;
     }
-    let in_wheel = |above: &Path| ["site-packages/nvidia", "dist-packages/nvidia"].iter().any(|tail| above.ends_with(tail));
-    let marked = |above: &Path| MARKS.iter().find(|(_, marks)| marks.iter().all(|mark| above.join(mark).exists())).map(|found| found.0);
+    let in_wheel =
+        |above: &Path| ["site-packages/nvidia", "dist-packages/nvidia"].iter().any(|tail| above.ends_with(tail));
+    let marked = |above: &Path| {
+        MARKS.iter().find(|(_, marks)| marks.iter().all(|mark| above.join(mark).exists())).map(|found| found.0)
+    };
     // What holds the sources is the project's, even if the project is one of these.
     let candidates = path.ancestors().take(5).take_while(|above| !tree.root.as_path().starts_with(above));
-    let kind = candidates.filter_map(|above| if in_wheel(above) { Some(FolderKind::Cuda) } else { marked(above) }).next();
+    let kind =
+        candidates.filter_map(|above| if in_wheel(above) { Some(FolderKind::Cuda) } else { marked(above) }).next();
     match kind {
         // One folder may hold CUDA's headers among all the others, as in a conda environment.
-        Some(FolderKind::Cuda) if ["zlib.h", "stdio.h"].iter().any(|other| path.join(other).exists()) => FolderKind::Foreign,
+        Some(FolderKind::Cuda) if ["zlib.h", "stdio.h"].iter().any(|other| path.join(other).exists()) => {
+            FolderKind::Foreign
+        }
         kind => kind.unwrap_or(FolderKind::Project),
     }
 }

@@ -41,7 +41,12 @@ pub struct Closure {
 impl Closure {
     fn own(facts: &Facts) -> Self {
         let width = facts.width.as_ref().map(|width| (None, width.switches.clone()));
-        Self { incomplete: false, needs: facts.needs | facts.named.without(facts.supplied), hoisted: Needs::NONE, width }
+        Self {
+            incomplete: false,
+            needs: facts.needs | facts.named.without(facts.supplied),
+            hoisted: Needs::NONE,
+            width,
+        }
     }
 
     /// Says whether that added anything.
@@ -88,10 +93,21 @@ impl Graph {
             Entry::Occupied(known) => return *known.get(),
             Entry::Vacant(slot) => slot.insert(number),
         };
-        let first_name = (file.is_link || !self.linked.is_empty()).then(|| file.identity()).flatten().and_then(|identity| {
-            let real = file.is_link.then(|| tree.file_at(identity.as_path())).flatten().and_then(|real| self.number(&real));
-            real.or_else(|| if file.is_link { Some(*self.linked.entry(identity).or_insert(number)) } else { self.linked.get(&identity).copied() })
-        });
+        let first_name =
+            (file.is_link || !self.linked.is_empty()).then(|| file.identity()).flatten().and_then(|identity| {
+                let real = file
+                    .is_link
+                    .then(|| tree.file_at(identity.as_path()))
+                    .flatten()
+                    .and_then(|real| self.number(&real));
+                real.or_else(|| {
+                    if file.is_link {
+                        Some(*self.linked.entry(identity).or_insert(number))
+                    } else {
+                        self.linked.get(&identity).copied()
+                    }
+                })
+            });
         let is_cuda = !cuda_files.is_empty() && cuda_files.contains(&file.path());
         self.nodes.push(Node {
             file: file.clone(),
@@ -109,11 +125,13 @@ impl Graph {
     pub fn settle(&mut self) {
         let mut includers = vec![Vec::new(); self.nodes.len()];
         let unread = || Closure { incomplete: true, ..Closure::default() };
-        let mut closures: Vec<_> = self.nodes.iter().map(|node| node.facts.as_ref().map_or_else(unread, Closure::own)).collect();
+        let mut closures: Vec<_> =
+            self.nodes.iter().map(|node| node.facts.as_ref().map_or_else(unread, Closure::own)).collect();
         for (number, node) in self.nodes.iter().enumerate() {
             node.facts.iter().flat_map(|facts| &facts.edges).for_each(|edge| includers[edge.file].push((number, edge)));
         }
-        let mut changed: Vec<_> = (0..closures.len()).filter(|&number| closures[number] != Closure::default()).collect();
+        let mut changed: Vec<_> =
+            (0..closures.len()).filter(|&number| closures[number] != Closure::default()).collect();
         while let Some(number) = changed.pop() {
             let inner = closures[number].clone();
             let grown = includers[number].iter().filter(|(outer, edge)| closures[*outer].absorb(edge, number, &inner));
@@ -152,7 +170,9 @@ pub fn inherited(closure: &Closure, warp: Warp, defines: impl FnOnce(&[String]) 
     let native = match (warp, &closure.width) {
         _ if !closure.needs.depend_on_warps() => Native::No,
         (Warp::Lanes32, _) | (Warp::Auto, None) => Native::No,
-        (Warp::Auto, Some((_, switches))) if !switches.is_empty() && !defines(switches) => Native::With(switches.clone()),
+        (Warp::Auto, Some((_, switches))) if !switches.is_empty() && !defines(switches) => {
+            Native::With(switches.clone())
+        }
         _ => Native::Yes,
     };
     Inherited { needs: closure.hoisted, native }

@@ -22,7 +22,8 @@ pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
         }
         Ok(changes.then(|| (target, twin.original.to_vec(), twin.text.to_vec())))
     };
-    let Translated { root, files, units, include_dirs, compat, findings, inputs } = super::translate(settings, &context, Ending::InPlace, &keep)?;
+    let Translated { root, files, units, include_dirs, compat, findings, inputs } =
+        super::translate(settings, &context, Ending::InPlace, &keep)?;
     let folder = root.as_path().join(compat::FOLDER);
     for (name, text) in compat.texts(&context.target) {
         fs::create_dir_all(&folder).context("create", &folder)?;

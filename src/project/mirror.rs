@@ -28,7 +28,10 @@ pub struct Mirror {
 pub fn mirror(settings: &Settings) -> Result<Mirror> {
     let out = settings.required_output()?;
     if settings.sources.iter().any(|source| source == out.as_path()) {
-        return Err(Error::new(format!("{out} is both SRC and OUT"), "choose an output folder of its own, or pass --in-place"));
+        return Err(Error::new(
+            format!("{out} is both SRC and OUT"),
+            "choose an output folder of its own, or pass --in-place",
+        ));
     }
     super::use_threads(settings);
     let mut output = Output::lock(out, settings.force)?;
@@ -39,18 +42,24 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
         return Ok(mirror);
     }
     let mut watched = Watched::default();
-    let beside_sources: Vec<PathBuf> = settings.maps.iter().map(|map| map.as_path().to_owned()).chain(program.clone()).collect();
+    let beside_sources: Vec<PathBuf> =
+        settings.maps.iter().map(|map| map.as_path().to_owned()).chain(program.clone()).collect();
     beside_sources.iter().for_each(|path| watched.input(path, Stamp::at(path)));
     let context = Context::new(settings)?;
     output.begin()?;
 
     let done = super::translate(settings, &context, Ending::Mirror, &|twin| output.write(twin.output, twin.text))?;
     done.inputs.iter().for_each(|(path, stamp)| watched.input(path, *stamp));
-    let mut mirror = Mirror { manifest: Manifest::default(), units: done.units, findings: done.findings, written: 0, removed: 0 };
+    let mut mirror =
+        Mirror { manifest: Manifest::default(), units: done.units, findings: done.findings, written: 0, removed: 0 };
     for (source, name, written) in done.files {
         output.watch(&name, &written, &mut watched);
         mirror.written += usize::from(written.changed);
-        mirror.manifest.files.push(Entry { source: spelled_from(&source, out), output: name, hash: format!("{:016x}", written.hash) });
+        mirror.manifest.files.push(Entry {
+            source: spelled_from(&source, out),
+            output: name,
+            hash: format!("{:016x}", written.hash),
+        });
     }
     for (header, text) in done.compat.texts(&context.target) {
         let name = format!("{}/{header}", compat::FOLDER);

@@ -106,7 +106,8 @@ pub fn translate<T: Send>(
     combined(found.failures)?;
 
     let graph = &mut done.graph;
-    let mut units = findings::units(graph, |number| done.twins[number].as_ref().map_or(Native::No, |twin| twin.1.clone()));
+    let mut units =
+        findings::units(graph, |number| done.twins[number].as_ref().map_or(Native::No, |twin| twin.1.clone()));
     findings::explain_warps(graph, &units, context.target.warp);
     let in_sources = files.iter().filter_map(|file| graph.number(file)).max().map_or(0, |last| last + 1);
     units.retain(|(number, _)| *number < in_sources);
@@ -115,14 +116,25 @@ pub fn translate<T: Send>(
 
     let facts = graph.nodes.iter().flat_map(|node| &node.facts);
     let compat = facts.fold(Needs::NONE, |all, facts| all | facts.needs | facts.named).closure();
-    let mut inputs: Vec<_> = tree.listed().iter().map(|folder| (folder.path.as_path().to_owned(), folder.stamp)).collect();
+    let mut inputs: Vec<_> =
+        tree.listed().iter().map(|folder| (folder.path.as_path().to_owned(), folder.stamp)).collect();
     inputs.extend(found.dangling.into_iter().map(|link| (link, Stamp::MISSING)));
     inputs.extend(graph.nodes.iter().map(|node| (node.file.path(), node.stamp)));
-    let twins = graph.nodes.iter().zip(done.twins).filter_map(|(node, twin)| Some((node.file.path(), node.file.output(), twin?.0)));
+    let twins = graph
+        .nodes
+        .iter()
+        .zip(done.twins)
+        .filter_map(|(node, twin)| Some((node.file.path(), node.file.output(), twin?.0)));
     let mut files: Vec<_> = twins.collect();
     for alias in found.aliases {
         let text = run::forwarding(&alias.output, &alias.target.output());
-        let said = sink(&Twin { source: &alias.source, output: &alias.output, original: &text, text: &text, is_forward: true })?;
+        let said = sink(&Twin {
+            source: &alias.source,
+            output: &alias.output,
+            original: &text,
+            text: &text,
+            is_forward: true,
+        })?;
         files.push((alias.source, alias.output, said));
     }
     files.sort_by(|a, b| a.1.cmp(&b.1));
@@ -130,8 +142,17 @@ pub fn translate<T: Send>(
     units.sort_by(|a, b| a.output.cmp(&b.output));
 
     let existing = search.include_dirs.iter().filter(|(folder, _)| folder.stamp != Stamp::MISSING);
-    let include_dirs = existing.map(|(folder, kind)| (folder.path.clone(), *kind, folder.mirror.trim_end_matches('/').to_owned()));
-    Ok(Translated { root: tree.root.clone(), files, units, include_dirs: include_dirs.collect(), compat, findings: found.warnings, inputs })
+    let include_dirs =
+        existing.map(|(folder, kind)| (folder.path.clone(), *kind, folder.mirror.trim_end_matches('/').to_owned()));
+    Ok(Translated {
+        root: tree.root.clone(),
+        files,
+        units,
+        include_dirs: include_dirs.collect(),
+        compat,
+        findings: found.warnings,
+        inputs,
+    })
 }
 
 fn combined(mut failures: Vec<Error>) -> Result<()> {

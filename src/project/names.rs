@@ -22,7 +22,12 @@ impl<'a> Outputs<'a> {
     pub fn new(settings: &'a Settings, ending: Ending) -> Self {
         let holds_sources = |out: &&Canonical| settings.sources.iter().any(|source| source.starts_with(out));
         let around_sources = settings.output.as_ref().filter(|_| ending == Ending::Mirror).filter(holds_sources);
-        Self { around_sources, sources: &settings.sources, claimed: FxHashMap::default(), checked: ending != Ending::Report }
+        Self {
+            around_sources,
+            sources: &settings.sources,
+            claimed: FxHashMap::default(),
+            checked: ending != Ending::Report,
+        }
     }
 
     pub fn claim(&mut self, output: &str, source: impl FnOnce() -> PathBuf) -> Result<()> {
@@ -33,7 +38,11 @@ impl<'a> Outputs<'a> {
         if let Some(path) = self.around_sources.map(|out| out.as_path().join(output))
             && (path == source || self.sources.iter().any(|source| path.starts_with(source)))
         {
-            let message = format!("the translation of {} would be written among the sources, as {}", source.display(), path.display());
+            let message = format!(
+                "the translation of {} would be written among the sources, as {}",
+                source.display(),
+                path.display()
+            );
             return Err(Error::new(message, "choose an output folder of its own, or pass --in-place"));
         }
         if output == MANIFEST || cfg!(windows) && output.split('/').any(is_reserved_on_windows) {
@@ -52,8 +61,10 @@ impl<'a> Outputs<'a> {
 
 fn is_reserved_on_windows(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
-    matches!(stem.as_bytes(), b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9'])
-        || name.ends_with(['.', ' '])
+    matches!(
+        stem.as_bytes(),
+        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
+    ) || name.ends_with(['.', ' '])
         || name.contains(['<', '>', ':', '"', '|', '?', '*'])
 }
 

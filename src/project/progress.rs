@@ -23,8 +23,12 @@ impl Progress {
         let Some(due) = self.due else { return };
         let done = self.done.fetch_add(1, Ordering::Relaxed) + 1;
         if Instant::now() >= due {
-            let style = || ProgressStyle::with_template("translating {wide_bar} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
-            let bar = self.bar.get_or_init(|| ProgressBar::new(0).with_style(style()).with_finish(ProgressFinish::AndClear));
+            let style = || {
+                ProgressStyle::with_template("translating {wide_bar} {pos}/{len}")
+                    .unwrap_or_else(|_| ProgressStyle::default_bar())
+            };
+            let bar =
+                self.bar.get_or_init(|| ProgressBar::new(0).with_style(style()).with_finish(ProgressFinish::AndClear));
             bar.set_length(total as u64);
             bar.set_position(done);
         }

@@ -39,20 +39,24 @@ impl<'a> Search<'a> {
         let beside = (include.quoted && !include.next).then_some((from, FolderKind::Project));
         let own = self.include_dirs.iter().position(|(folder, _)| folder.path.contains(&from.path));
         let skipped = own.filter(|_| include.next).map_or(0, |own| own + 1);
-        let mut folders = beside.into_iter().chain(self.include_dirs[skipped..].iter().map(|(folder, kind)| (folder, *kind)));
-        let (file, start, kind) = folders.find_map(|(start, kind)| Some((self.tree.find(start, include.name)?, start, kind)))?;
+        let mut folders =
+            beside.into_iter().chain(self.include_dirs[skipped..].iter().map(|(folder, kind)| (folder, *kind)));
+        let (file, start, kind) =
+            folders.find_map(|(start, kind)| Some((self.tree.find(start, include.name)?, start, kind)))?;
         // hipCUB takes the place of a copy of CUB too.
         let is_cub = include.name.starts_with("cub/") && self.tree.find(start, "cub/cub.cuh").is_some();
         let strays = include.name.contains("..") || std::path::Path::new(include.name).has_root();
         let is_foreign = kind != FolderKind::Project
             || is_cub
-            || strays && foreign::kind_of(&file.folder.path, self.tree, self.out) != FolderKind::Project && file.folder.mirror.starts_with(EXTERNAL);
+            || strays
+                && foreign::kind_of(&file.folder.path, self.tree, self.out) != FolderKind::Project
+                && file.folder.mirror.starts_with(EXTERNAL);
         Some((file, (!is_foreign).then(|| start.clone())))
     }
 }
 
-pub struct FileResolver<'a> {
-    pub search: &'a Search<'a>,
+pub struct FileResolver<'a, 's> {
+    pub search: &'a Search<'s>,
     pub file: &'a File,
     /// False where no twins are written, and includes stay as they are.
     pub rewrites: bool,
@@ -63,11 +67,13 @@ pub struct FileResolver<'a> {
     pub same_as: Option<&'a Arc<Folder>>,
 }
 
-impl Resolver for FileResolver<'_> {
+impl Resolver for FileResolver<'_, '_> {
     fn resolve(&mut self, include: &Include) -> Resolution {
         let located = self.search.locate(&self.file.folder, include);
         let identity = |located: Option<&(File, _)>| located.and_then(|(file, _)| file.identity());
-        self.same_as = self.same_as.filter(|first| identity(self.search.locate(first, include).as_ref()) == identity(located.as_ref()));
+        self.same_as = self
+            .same_as
+            .filter(|first| identity(self.search.locate(first, include).as_ref()) == identity(located.as_ref()));
         let (file, start) = match located {
             Some((file, Some(start))) => (file, start),
             Some(_) => return Resolution::Foreign,
@@ -89,14 +95,18 @@ impl Resolver for FileResolver<'_> {
             by_name
         });
         let (folders, last) = name.rsplit_once('/').unwrap_or(("", name));
-        let holds = |file: &&&File| file.folder.mirror.trim_end_matches('/').ends_with(folders) && file.folder.path.as_path().ends_with(folders);
-        let shared = |file: &&&File| file.folder.mirror.bytes().zip(self.file.folder.mirror.bytes()).take_while(|(a, b)| a == b).count();
+        let holds = |file: &&&File| {
+            file.folder.mirror.trim_end_matches('/').ends_with(folders) && file.folder.path.as_path().ends_with(folders)
+        };
+        let shared = |file: &&&File| {
+            file.folder.mirror.bytes().zip(self.file.folder.mirror.bytes()).take_while(|(a, b)| a == b).count()
+        };
         let nearest = by_name.get(last)?.iter().take(64).filter(holds).max_by_key(shared)?;
         Some(nearest.folder.path.as_path().ancestors().nth(name.matches('/').count())?.display().to_string())
     }
 }
 
-impl FileResolver<'_> {
+impl FileResolver<'_, '_> {
     /// A new name, with its delimiters, unless the old one leads to the twin from the mirror of `start`.
     fn spelling(&self, file: &File, start: &Folder, include: &Include) -> Option<String> {
         let (name, twin) = (include.name, file.output());

@@ -50,7 +50,8 @@ struct Visit<T> {
 impl<T: Send> Run<'_, T> {
     pub fn all(&self, files: &[&File]) -> Result<Done<T>> {
         let (tree, cuda_files) = (self.search.tree, self.settings.cuda_files.iter().collect::<FxHashSet<&PathBuf>>());
-        let mut done = Done { graph: Graph::default(), twins: Vec::new(), left_outside: Vec::new(), failures: Vec::new() };
+        let mut done =
+            Done { graph: Graph::default(), twins: Vec::new(), left_outside: Vec::new(), failures: Vec::new() };
         files.iter().for_each(|file| _ = done.graph.add(file, tree, &cuda_files));
         let forced = self.settings.force_includes.iter().filter_map(|path| done.graph.number(&tree.file_at(path)?));
         done.graph.forced = forced.map(|file| Edge { file, at: 0, late: false, switches: Vec::new() }).collect();
@@ -63,15 +64,19 @@ impl<T: Send> Run<'_, T> {
         loop {
             let new = seen..done.graph.nodes.len();
             seen = new.end;
-            done.graph.nodes[new.clone()].iter().try_for_each(|node| outputs.claim(&node.file.output(), || node.file.path()))?;
-            let (mut wave, new_units): (Vec<_>, Vec<_>) = new.partition(|&number| done.graph.nodes[number].role == Role::Header);
+            done.graph.nodes[new.clone()]
+                .iter()
+                .try_for_each(|node| outputs.claim(&node.file.output(), || node.file.path()))?;
+            let (mut wave, new_units): (Vec<_>, Vec<_>) =
+                new.partition(|&number| done.graph.nodes[number].role == Role::Header);
             units.extend(new_units);
             if wave.is_empty() {
                 done.graph.settle();
                 wave = std::mem::take(&mut units);
             }
             if wave.is_empty() {
-                let takers = done.graph.nodes.iter().flat_map(|node| &node.facts).flat_map(|facts| &facts.result_takers);
+                let takers =
+                    done.graph.nodes.iter().flat_map(|node| &node.facts).flat_map(|facts| &facts.result_takers);
                 distinct_results = Some(translate::tells_results_apart(takers));
                 wave = std::mem::take(&mut put_off);
             }
@@ -79,7 +84,9 @@ impl<T: Send> Run<'_, T> {
                 return Ok(done);
             }
             let graph = &done.graph;
-            let visit = |&number: &usize| self.visit(graph, number, distinct_results).inspect(|_| progress.advance(graph.nodes.len()));
+            let visit = |&number: &usize| {
+                self.visit(graph, number, distinct_results).inspect(|_| progress.advance(graph.nodes.len()))
+            };
             let visits = wave.par_iter().with_max_len(16).map(visit).collect::<Result<Vec<_>>>()?;
             done.twins.resize_with(seen, || None);
             for (number, visit) in wave.into_iter().zip(visits) {
@@ -117,29 +124,35 @@ impl<T: Send> Run<'_, T> {
             compat_folder: Some(compat_folder.trim_end_matches('/')),
             distinct_results: distinct_results == Some(true),
         };
-        let first_name = node.first_name.filter(|_| node.role == Role::Header).map(|first| (first, &graph.nodes[first].file));
+        let first_name =
+            node.first_name.filter(|_| node.role == Role::Header).map(|first| (first, &graph.nodes[first].file));
         let (found, left_outside) = Default::default();
         let same_as = first_name.map(|(_, first)| &first.folder);
-        let mut resolver = FileResolver { search: self.search, file: &node.file, rewrites: true, found, left_outside, same_as };
+        let mut resolver =
+            FileResolver { search: self.search, file: &node.file, rewrites: true, found, left_outside, same_as };
         let mut draft = translate::analyse(self.context, &input, &mut resolver);
         let FileResolver { mut found, left_outside, same_as, .. } = resolver;
 
-        let mut inherited = Some(Inherited::default()).filter(|_| distinct_results.is_some() || !draft.facts.uses_driver_results);
+        let mut inherited =
+            Some(Inherited::default()).filter(|_| distinct_results.is_some() || !draft.facts.uses_driver_results);
         let forward = first_name.filter(|_| same_as.is_some()).map(|(_, first)| {
             let edge = Edge { file: 0, at: 0, late: false, switches: Vec::new() };
-            (draft.facts, draft.findings, found) = (Facts { edges: vec![edge], ..Facts::default() }, Vec::new(), vec![first.clone()]);
+            (draft.facts, draft.findings, found) =
+                (Facts { edges: vec![edge], ..Facts::default() }, Vec::new(), vec![first.clone()]);
             inherited = Some(Inherited::default());
             forwarding(&output, &first.output())
         });
         if node.role != Role::Header && inherited.is_some() {
             let node_of = |edge: &Edge| graph.number(&found[edge.file]);
             let closure = graph.closure_of(&draft.facts, node_of);
-            inherited = (!closure.incomplete || distinct_results.is_some()).then(|| self.inherited(graph, &closure, &draft.facts, &node_of));
+            inherited = (!closure.incomplete || distinct_results.is_some())
+                .then(|| self.inherited(graph, &closure, &draft.facts, &node_of));
         }
         let twin = inherited.map(|inherited| {
             let origin = self.origin(&source);
             let is_forward = forward.is_some();
-            let text = forward.map_or_else(|| draft.text(&input, &inherited, origin.as_deref(), &self.context.target), Cow::Owned);
+            let text = forward
+                .map_or_else(|| draft.text(&input, &inherited, origin.as_deref(), &self.context.target), Cow::Owned);
             let twin = Twin { source: &source, output: &output, original: &original, text: &text, is_forward };
             Ok(((self.sink)(&twin)?, inherited.native))
         });
@@ -147,7 +160,13 @@ impl<T: Send> Run<'_, T> {
         Ok(Ok(Visit { facts: draft.facts, findings: draft.findings, found, left_outside, stamp, twin }))
     }
 
-    fn inherited(&self, graph: &Graph, closure: &Closure, facts: &Facts, node_of: &dyn Fn(&Edge) -> Option<usize>) -> Inherited {
+    fn inherited(
+        &self,
+        graph: &Graph,
+        closure: &Closure,
+        facts: &Facts,
+        node_of: &dyn Fn(&Edge) -> Option<usize>,
+    ) -> Inherited {
         graph::inherited(closure, self.context.target.warp, |switches| {
             let included = graph.reachable(facts.edges.iter().filter_map(node_of));
             let mut all = included.into_iter().flat_map(|number| &graph.nodes[number].facts).chain([facts]);

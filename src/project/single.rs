@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use super::findings;
 use super::graph::{self, Graph};
 use super::read_source;
 use super::resolve::{FileResolver, Search};
 use super::tree::{File, Tree};
-use super::findings;
 use crate::config::Settings;
 use crate::diagnostic::Finding;
 use crate::error::{IoContext, Result};
@@ -15,7 +15,13 @@ use crate::paths::Canonical;
 use crate::translate::{self, Context, Draft, Edge, Input, Role};
 
 /// `path` says where its includes are looked for, and need not exist. They are read only to choose its warps.
-pub fn single(settings: &Settings, context: &Context, path: &Path, original: &[u8], role: Role) -> Result<(Vec<u8>, Vec<Finding>)> {
+pub fn single(
+    settings: &Settings,
+    context: &Context,
+    path: &Path,
+    original: &[u8],
+    role: Role,
+) -> Result<(Vec<u8>, Vec<Finding>)> {
     let folder = Canonical::existing(path.parent().unwrap_or(path)).context("read", path)?;
     let tree = Tree::new(folder.clone());
     let search = Search::new(settings, &tree, &[], true);
@@ -26,7 +32,8 @@ pub fn single(settings: &Settings, context: &Context, path: &Path, original: &[u
 
     let analyse = |graph: &mut Graph, number: usize, input: &Input| -> Draft {
         let (file, found, left_outside) = (graph.nodes[number].file.clone(), Vec::new(), Vec::new());
-        let mut resolver = FileResolver { search: &search, file: &file, rewrites: false, found, left_outside, same_as: None };
+        let mut resolver =
+            FileResolver { search: &search, file: &file, rewrites: false, found, left_outside, same_as: None };
         let mut draft = translate::analyse(context, input, &mut resolver);
         for edge in &mut draft.facts.edges {
             edge.file = graph.add(&resolver.found[edge.file], &tree, &Default::default());
@@ -43,7 +50,9 @@ pub fn single(settings: &Settings, context: &Context, path: &Path, original: &[u
     let mut next = 1;
     while next < graph.nodes.len() && draft.facts.needs.depend_on_warps() {
         let header = read_source(&graph.nodes[next].file.path())?.0;
-        let facts = analyse(&mut graph, next, &Input { bytes: &encoding::narrowed(&header), role: Role::Header, ..input }).facts;
+        let facts =
+            analyse(&mut graph, next, &Input { bytes: &encoding::narrowed(&header), role: Role::Header, ..input })
+                .facts;
         graph.nodes[next].facts = Some(facts);
         next += 1;
     }
@@ -58,7 +67,12 @@ pub fn single(settings: &Settings, context: &Context, path: &Path, original: &[u
     let text = draft.text(&input, &inherited, Some(""), &context.target).into_owned();
 
     (graph.nodes[0].facts, graph.nodes[0].findings) = (Some(draft.facts), draft.findings);
-    let units = findings::units(&graph, |number| if number == 0 { inherited.native.clone() } else { Default::default() });
-    findings::explain_warps(&mut graph, &units[..units.len().min(usize::from(role != Role::Header))], context.target.warp);
+    let units =
+        findings::units(&graph, |number| if number == 0 { inherited.native.clone() } else { Default::default() });
+    findings::explain_warps(
+        &mut graph,
+        &units[..units.len().min(usize::from(role != Role::Header))],
+        context.target.warp,
+    );
     Ok((text, findings::collect(&mut graph, &[]).into_iter().flat_map(|file| file.findings).collect()))
 }

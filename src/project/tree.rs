@@ -134,11 +134,18 @@ impl Tree {
     pub fn mirror_of(&self, folder: &Canonical) -> String {
         let path = folder.as_path();
         self.inner_mirror(path).unwrap_or_else(|| {
-            match self.root.as_path().ancestors().enumerate().find_map(|(ups, above)| Some((ups, path.strip_prefix(above).ok()?))) {
+            match self
+                .root
+                .as_path()
+                .ancestors()
+                .enumerate()
+                .find_map(|(ups, above)| Some((ups, path.strip_prefix(above).ok()?)))
+            {
                 Some((0, rest)) => joined(EXTERNAL, rest),
                 Some((ups, rest)) => joined(&format!("{EXTERNAL}_up{ups}/"), rest),
                 None => {
-                    let drive = path.components().next().map(|first| first.as_os_str().to_string_lossy()).unwrap_or_default();
+                    let drive =
+                        path.components().next().map(|first| first.as_os_str().to_string_lossy()).unwrap_or_default();
                     let drive = drive.replace(|c: char| !c.is_alphanumeric(), "_");
                     let rest: PathBuf = path.components().filter(|part| matches!(part, Component::Normal(_))).collect();
                     joined(&format!("{EXTERNAL}_drive_{}/", drive.trim_matches('_')), &rest)

@@ -59,7 +59,10 @@ pub fn walk(settings: &Settings, follow_links: bool) -> Result<(Tree, Found)> {
     let mut named = Vec::new();
     for source in &settings.sources {
         if source.is_dir() {
-            found.folders.push(Visit { folder: tree.folder(&Canonical::existing(source).context("read", source)?), alias: None });
+            found.folders.push(Visit {
+                folder: tree.folder(&Canonical::existing(source).context("read", source)?),
+                alias: None,
+            });
         } else {
             named.push(source);
         }
@@ -81,7 +84,9 @@ pub fn walk(settings: &Settings, follow_links: bool) -> Result<(Tree, Found)> {
     }
     for path in named.into_iter().chain(&settings.force_includes) {
         let help = "name a regular file with a Unicode name, or a folder";
-        found.files.push(tree.file_at(path).ok_or_else(|| Error::new(format!("cannot translate {}", path.display()), help))?);
+        found
+            .files
+            .push(tree.file_at(path).ok_or_else(|| Error::new(format!("cannot translate {}", path.display()), help))?);
     }
     Ok((tree, found))
 }
@@ -89,12 +94,20 @@ pub fn walk(settings: &Settings, follow_links: bool) -> Result<(Tree, Found)> {
 /// A tree in which each source folder, and the folder of each source file, is mirrored.
 fn rooted(settings: &Settings) -> Result<Tree> {
     let folder = |source: &PathBuf| {
-        Canonical::existing(if source.is_dir() { source } else { source.parent().unwrap_or(source) }).context("read", source)
+        Canonical::existing(if source.is_dir() { source } else { source.parent().unwrap_or(source) })
+            .context("read", source)
     };
     let folders = settings.sources.iter().map(folder).collect::<Result<Vec<_>>>()?;
-    let first = folders.first().ok_or_else(|| Error::new("no sources were given", "name a folder or a file, or set `sources` in hipify.toml"))?;
+    let first = folders.first().ok_or_else(|| {
+        Error::new("no sources were given", "name a folder or a file, or set `sources` in hipify.toml")
+    })?;
     let root = folders.iter().try_fold(first.clone(), |root, folder| {
-        let apart = || Error::new(format!("{first} and {folder} have no common parent"), "translate each drive's sources on their own");
+        let apart = || {
+            Error::new(
+                format!("{first} and {folder} have no common parent"),
+                "translate each drive's sources on their own",
+            )
+        };
         root.common_ancestor(folder).ok_or_else(apart)
     })?;
     let mut tree = Tree::new(root.clone());
@@ -132,9 +145,12 @@ impl Walk<'_> {
 
     fn visit(&self, Visit { folder, alias }: &Visit) -> Found {
         let mut found = Found::default();
-        let (place, mirror) = alias.as_ref().map_or((folder.path.as_path(), &folder.mirror), |(path, mirror)| (path, mirror));
+        let (place, mirror) =
+            alias.as_ref().map_or((folder.path.as_path(), &folder.mirror), |(path, mirror)| (path, mirror));
         found.failures.extend(folder.failure.as_ref().map(|cause| Error::io("list", place, cause)));
-        for path in folder.unnameable.iter().filter(|path| alias.is_none() && (path.is_dir() || Role::of(path).is_some())) {
+        for path in
+            folder.unnameable.iter().filter(|path| alias.is_none() && (path.is_dir() || Role::of(path).is_some()))
+        {
             found.skip(path, "its name is not Unicode", "rename it");
         }
         for entry in folder.entries.iter().filter(|entry| !entry.name.starts_with("._")) {
@@ -154,7 +170,9 @@ impl Walk<'_> {
                         found.folders.push(Visit { folder: inner, alias });
                     }
                 }
-                Kind::Special if included => found.skip(&path(), "it is not a regular file", "remove it, or pass --exclude for it"),
+                Kind::Special if included => {
+                    found.skip(&path(), "it is not a regular file", "remove it, or pass --exclude for it")
+                }
                 Kind::Link if !path().is_file() => {
                     if alias.is_none() && !is_tooling(&entry.name) {
                         self.link(&mut found, folder, path(), below());
@@ -162,10 +180,18 @@ impl Walk<'_> {
                 }
                 _ if !is_source || !included || is_left_by_torch(mirror, &entry.name, path) => {}
                 _ => {
-                    let target = File { folder: folder.clone(), name: entry.name.clone(), is_link: matches!(entry.kind, Kind::Link) };
+                    let target = File {
+                        folder: folder.clone(),
+                        name: entry.name.clone(),
+                        is_link: matches!(entry.kind, Kind::Link),
+                    };
                     match alias {
                         None => found.files.push(target),
-                        Some(_) => found.aliases.push(Alias { source: path(), output: format!("{mirror}{}", twin_name(&entry.name)), target }),
+                        Some(_) => found.aliases.push(Alias {
+                            source: path(),
+                            output: format!("{mirror}{}", twin_name(&entry.name)),
+                            target,
+                        }),
                     }
                 }
             }
@@ -180,11 +206,18 @@ impl Walk<'_> {
                 found.skip(&path, "the link is dangling or a loop", "mend or remove the link");
                 found.dangling.push(path);
             }
-            Ok(target) if !target.as_path().is_dir() => found.skip(&path, "it is not a regular file", "remove it, or pass --exclude for it"),
-            Ok(target) if target.contains(&folder.path) || target.contains(&self.tree.root) => {
-                found.skip(&path, "the link is a loop back to a folder above it", "nothing is lost; pass --exclude for it to silence this");
+            Ok(target) if !target.as_path().is_dir() => {
+                found.skip(&path, "it is not a regular file", "remove it, or pass --exclude for it")
             }
-            Ok(target) if self.is_output(&target) || GENERATED.iter().any(|mark| target.as_path().join(mark).exists()) => {}
+            Ok(target) if target.contains(&folder.path) || target.contains(&self.tree.root) => {
+                found.skip(
+                    &path,
+                    "the link is a loop back to a folder above it",
+                    "nothing is lost; pass --exclude for it to silence this",
+                );
+            }
+            Ok(target)
+                if self.is_output(&target) || GENERATED.iter().any(|mark| target.as_path().join(mark).exists()) => {}
             Ok(target) => found.links.push((path, mirror, target)),
         }
     }
@@ -201,21 +234,35 @@ impl Walk<'_> {
         }
         let in_mirror = format!("{mirror}{}", entry.name);
         let path = place.join(&*entry.name);
-        let from_base = self.glob_base.as_ref().filter(|base| path.starts_with(base)).map(|base| spelled_from(&path, base));
+        let from_base =
+            self.glob_base.as_ref().filter(|base| path.starts_with(base)).map(|base| spelled_from(&path, base));
         let spellings = [&in_mirror[..], from_base.as_deref().unwrap_or(&in_mirror)];
         (selection.excludes(&spellings), selection.includes(&spellings))
     }
 }
 
 fn is_tooling(name: &str) -> bool {
-    matches!(name, ".git" | ".hg" | ".svn" | ".jj" | ".tox" | ".nox" | ".ipynb_checkpoints" | "__MACOSX" | PRIVATE | compat::FOLDER)
+    matches!(
+        name,
+        ".git"
+            | ".hg"
+            | ".svn"
+            | ".jj"
+            | ".tox"
+            | ".nox"
+            | ".ipynb_checkpoints"
+            | "__MACOSX"
+            | PRIVATE
+            | compat::FOLDER
+    )
 }
 
 /// What marks a virtual environment, or another run's OUT.
 const GENERATED: [&str; 3] = ["pyvenv.cfg", "conda-meta", PRIVATE];
 
 fn is_generated(folder: &Folder) -> bool {
-    GENERATED.iter().any(|mark| folder.entry(mark).is_some()) || folder.entry(MANIFEST).is_some() && folder.entry(compat::FOLDER).is_some()
+    GENERATED.iter().any(|mark| folder.entry(mark).is_some())
+        || folder.entry(MANIFEST).is_some() && folder.entry(compat::FOLDER).is_some()
 }
 
 /// torch's hipify puts `hip` somewhere in the path of each file that it makes.

@@ -10,6 +10,7 @@ use std::path::Path;
 use arms::{Arms, Predefined};
 use pass::Pass;
 pub use prologue::{Inherited, Native, Prologue};
+pub use rules::explain;
 use rustc_hash::FxHashMap;
 
 use crate::config::{Settings, Target};
@@ -36,7 +37,14 @@ impl Context {
         let rules: FxHashMap<_, _> = rules::by_word().collect();
         let mut filter = tables.filter();
         rules.keys().for_each(|word| filter.insert(word));
-        Ok(Self { tables, target: settings.target, detailed: false, predefined: Predefined::new(settings), filter, rules })
+        Ok(Self {
+            tables,
+            target: settings.target,
+            detailed: false,
+            predefined: Predefined::new(settings),
+            filter,
+            rules,
+        })
     }
 }
 
@@ -58,7 +66,9 @@ impl Role {
             "cu" => Self::Cuda,
             "hip" => Self::Hip,
             "c" | "cc" | "cpp" | "cxx" | "c++" => Self::Host,
-            "h" | "hh" | "hpp" | "hxx" | "h++" | "cuh" | "inl" | "inc" | "ipp" | "tpp" | "txx" | "tcc" | "cuhpp" => Self::Header,
+            "h" | "hh" | "hpp" | "hxx" | "h++" | "cuh" | "inl" | "inc" | "ipp" | "tpp" | "txx" | "tcc" | "cuhpp" => {
+                Self::Header
+            }
             _ => return None,
         })
     }
@@ -84,7 +94,10 @@ pub struct Include<'a> {
 
 pub enum Resolution {
     /// The project's own file. `spelling` names its twin where the include as written would not.
-    Own { file: usize, spelling: Option<String> },
+    Own {
+        file: usize,
+        spelling: Option<String>,
+    },
     /// It lies in a system, CUDA, ROCm or torch folder.
     Foreign,
     Unknown,

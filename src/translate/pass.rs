@@ -80,7 +80,13 @@ impl<'a> Pass<'a> {
     }
 
     /// Records a finding if HIP may compile that place. `describe` gives the message and the way out.
-    pub fn report(&mut self, code: Code, range: Range<usize>, subject: &str, describe: impl FnOnce() -> (String, String)) {
+    pub fn report(
+        &mut self,
+        code: Code,
+        range: Range<usize>,
+        subject: &str,
+        describe: impl FnOnce() -> (String, String),
+    ) {
         if !self.arms.is_live(range.start) {
             return;
         }

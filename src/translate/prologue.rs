@@ -35,14 +35,21 @@ pub struct Inherited {
 
 impl Draft {
     /// The translation. `origin` is the path for `#line`: empty to give only the number, `None` for no `#line`.
-    pub fn text<'a>(&mut self, input: &Input<'a>, inherited: &Inherited, origin: Option<&str>, target: &Target) -> Cow<'a, [u8]> {
+    pub fn text<'a>(
+        &mut self,
+        input: &Input<'a>,
+        inherited: &Inherited,
+        origin: Option<&str>,
+        target: &Target,
+    ) -> Cow<'a, [u8]> {
         let mut edits = std::mem::take(&mut self.edits);
         let mut lines = self.lines(input, inherited, target);
         if !lines.is_empty() {
             let before = &input.bytes[..self.prologue.at];
             if let Some(origin) = origin {
                 let number = 1 + memchr::memchr_iter(b'\n', before).count();
-                let _ = writeln!(lines, "#line {number}{}", if origin.is_empty() { String::new() } else { quoted(origin) });
+                let _ =
+                    writeln!(lines, "#line {number}{}", if origin.is_empty() { String::new() } else { quoted(origin) });
             }
             let crlf = memchr::memchr(b'\n', input.bytes).is_some_and(|at| input.bytes[..at].ends_with(b"\r"));
             edits.insert_first(before.len(), if crlf { lines.replace('\n', "\r\n") } else { lines });

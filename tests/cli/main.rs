@@ -3,5 +3,7 @@
 
 mod doctor;
 mod env;
+mod nvcc;
+mod plan;
 mod run;
 mod support;

@@ -20,7 +20,8 @@ pub fn project() -> Sandbox {
 }
 
 fn plan_with(sandbox: &Sandbox, rocm: &str, args: &[&str]) -> Run {
-    let mut command = sandbox.command(&[&["plan", "-o", "out", "--arch", "gfx942", "--rocm-path", rocm], args].concat());
+    let mut command =
+        sandbox.command(&[&["plan", "-o", "out", "--arch", "gfx942", "--rocm-path", rocm], args].concat());
     for name in ["CXX", "CC", "AR", "HIPIFY_RS_LAUNCHER"] {
         command.env_remove(name);
     }
@@ -33,7 +34,13 @@ fn plan(sandbox: &Sandbox, args: &[&str]) -> Run {
 
 /// The arguments of a unit or a target, each between spaces.
 fn line(step: &Value) -> String {
-    step["arguments"].as_array().unwrap().iter().map(|word| format!(" {} ", word.as_str().unwrap())).collect::<String>().replace("  ", " ")
+    step["arguments"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|word| format!(" {} ", word.as_str().unwrap()))
+        .collect::<String>()
+        .replace("  ", " ")
 }
 
 /// The command for the source whose name ends so.
@@ -109,7 +116,11 @@ fn the_config_gives_targets_and_files_their_own_flags() {
     has(&compile(&plan, 0, "slow.cu"), &["-fgpu-rdc", "-O0", "-Xarch_device -g"], &[]);
     has(&compile(&plan, 1, "host.cpp"), &["-DLIST=1,2", "-DHOST_ONLY"], &["DEVICE_ONLY"]);
     has(&line(&plan["targets"][1]), &["-fgpu-rdc", "libcore.a -lhiprand"], &[]);
-    assert!(sandbox.read(&format!("out/{}", plan["targets"][1]["units"][1]["file"].as_str().unwrap())).contains("libplugin.so"));
+    assert!(
+        sandbox
+            .read(&format!("out/{}", plan["targets"][1]["units"][1]["file"].as_str().unwrap()))
+            .contains("libplugin.so")
+    );
 }
 
 #[cfg(unix)]
@@ -118,7 +129,10 @@ fn a_wheels_runpath_holds_only_what_it_lists() {
     let sandbox = project();
     sandbox.write("rocm/lib/libamdhip64.so", "");
     let runpath = |keys: &str| {
-        sandbox.write("hipify.toml", format!("[[target]]\nlink = 'a.so'\nlibrary-dirs = ['vendor']\nrunpath = ['$ORIGIN/lib']\n{keys}"));
+        sandbox.write(
+            "hipify.toml",
+            format!("[[target]]\nlink = 'a.so'\nlibrary-dirs = ['vendor']\nrunpath = ['$ORIGIN/lib']\n{keys}"),
+        );
         plan(&sandbox, &["src"]).ok();
         let link = line(&sandbox.json("out/plan.json")["targets"][0]);
         link.split(' ').filter_map(|word| word.strip_prefix("-rpath=")).collect::<Vec<_>>().join(":")
@@ -135,8 +149,16 @@ fn a_plan_for_windows_uses_its_tools_and_its_quoting() {
     plan_with(&sandbox, "Program Files/ROCm", &args).ok();
     let (plan, ninja) = (sandbox.json("out/plan.json"), sandbox.read("out/build.ninja"));
     assert_eq!(plan["platform"], "windows");
-    has(&compile(&plan, 0, "k.cu"), &["-fms-runtime-lib=dll", "-fms-extensions", "-o _objects/_C.pyd/k.hip.obj"], &["fPIC", "wd4819"]);
-    has(&compile(&plan, 0, "host.cpp"), &["cl", "/MD", "/EHsc", "/O2", "/wd4819", "/showIncludes"], &["fPIC", "-isystem"]);
+    has(
+        &compile(&plan, 0, "k.cu"),
+        &["-fms-runtime-lib=dll", "-fms-extensions", "-o _objects/_C.pyd/k.hip.obj"],
+        &["fPIC", "wd4819"],
+    );
+    has(
+        &compile(&plan, 0, "host.cpp"),
+        &["cl", "/MD", "/EHsc", "/O2", "/wd4819", "/showIncludes"],
+        &["fPIC", "-isystem"],
+    );
     has(&line(&plan["targets"][0]), &["-shared", "-Xlinker /EXPORT:PyInit__C", "-lhipblas"], &["rpath", "-ldl"]);
     has(&line(&plan["targets"][1]), &["_C.lib", "-o tool.exe"], &[]);
     has(&line(&plan["targets"][2]), &["lib", "/OUT:k.lib"], &[]);
@@ -173,7 +195,8 @@ fn the_pool_follows_max_jobs_the_cpus_and_the_memory() {
     let sandbox = project();
     (0..9).for_each(|index| sandbox.write(&format!("src/{index}.cu"), ""));
     let run = |max_jobs: &str, args: &[&str]| -> Run {
-        let mut command = sandbox.command(&[&["plan", "src", "-o", "out", "--arch", "gfx942", "--cpus", "64"], args].concat());
+        let mut command =
+            sandbox.command(&[&["plan", "src", "-o", "out", "--arch", "gfx942", "--cpus", "64"], args].concat());
         command.env("MAX_JOBS", max_jobs).output().unwrap().into()
     };
     run("5", &[]).ok().says("5 jobs at a time: set by MAX_JOBS");

@@ -18,7 +18,10 @@ impl Driver<'_> {
             return Err(Error::new("there is no source to compile", "name a .cu, .cpp or .c file"));
         }
         if self.sources.len() > 1 && (self.says("output") || self.says("depfile")) {
-            return Err(Error::new("-o and -MF name one file, but there are several sources", "compile them one by one"));
+            return Err(Error::new(
+                "-o and -MF name one file, but there are several sources",
+                "compile them one by one",
+            ));
         }
         for source in &self.sources {
             let succeeded = match self.phase {
@@ -63,7 +66,8 @@ impl Driver<'_> {
         let (all, users) = (self.says("dependencies"), self.says("user-dependencies"));
         let scratch = self.scratch_file("headers.d");
         let tracking = (all || users).then(|| (Tracking::of(source.language, &tool), scratch.as_str()));
-        let name = if source.language == Language::Hip { self.commands.output_for_hip(output) } else { output.to_owned() };
+        let name =
+            if source.language == Language::Hip { self.commands.output_for_hip(output) } else { output.to_owned() };
         let command = Command::compile(&tool, &source.file, &name, tracking.map(|(_, file)| file));
         let Some(outcome) = self.execute(&command, true, tracking)? else { return Ok(false) };
         self.console.out(&outcome.stdout)?;
@@ -71,7 +75,10 @@ impl Driver<'_> {
             let linked = self.phase != "compile" && self.phase != "device";
             let target = if linked { self.output(&self.default_name(source)) } else { output.to_owned() };
             let beside = Path::new(&target).with_extension("d").to_string_lossy().into_owned();
-            self.deliver(Some(self.value("depfile").unwrap_or(&beside)), self.rule(&target, source, outcome.headers, users).as_bytes())?;
+            self.deliver(
+                Some(self.value("depfile").unwrap_or(&beside)),
+                self.rule(&target, source, outcome.headers, users).as_bytes(),
+            )?;
         }
         Ok(true)
     }
@@ -94,7 +101,9 @@ impl Driver<'_> {
         let (tool, scratch) = (self.tool(source, &[])?, self.scratch_file("headers.d"));
         let rest = match tool.msvc {
             true => strings(["/Zs", "/showIncludes", &source.file]),
-            false => strings(["-E", "-MD", "-MF", &scratch, "-o", &self.scratch_file("text.i"), &operand(&source.file)]),
+            false => {
+                strings(["-E", "-MD", "-MF", &scratch, "-o", &self.scratch_file("text.i"), &operand(&source.file)])
+            }
         };
         let tracking = Some((Tracking::of(source.language, &tool), scratch.as_str()));
         let Some(outcome) = self.execute(&Command { tool, rest }, false, tracking)? else { return Ok(false) };
@@ -121,8 +130,11 @@ impl Driver<'_> {
         let read = read.into_iter().filter(|path| *path != source.file).filter_map(original);
         let paths = headers::distinct([source.spelled.clone()].into_iter().chain(read));
         let named = self.arguments.values("driver", "target");
-        let mut rule = headers::rule(&if named.is_empty() { headers::escaped(target) } else { named.join(" ") }, &paths);
-        rule.extend(paths[1..].iter().filter(|_| self.says("phony")).map(|path| format!("\n{}:\n", headers::escaped(path))));
+        let mut rule =
+            headers::rule(&if named.is_empty() { headers::escaped(target) } else { named.join(" ") }, &paths);
+        rule.extend(
+            paths[1..].iter().filter(|_| self.says("phony")).map(|path| format!("\n{}:\n", headers::escaped(path))),
+        );
         rule
     }
 

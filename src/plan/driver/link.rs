@@ -39,7 +39,17 @@ impl Driver<'_> {
             self.joining(&objects, &flags, strings(["-r", "-nostdlib", "-no-hip-rt"]), &output)?
         } else {
             let (runpath, exports) = (&Runpath::default(), &[]);
-            self.commands.link(&Link { kind, output: &output, soname: false, objects: &objects, flags: &flags, runpath, exports })?.0
+            self.commands
+                .link(&Link {
+                    kind,
+                    output: &output,
+                    soname: false,
+                    objects: &objects,
+                    flags: &flags,
+                    runpath,
+                    exports,
+                })?
+                .0
         };
         if kind == Kind::Static && !self.says("dryrun") {
             let _ = fs::remove_file(&output);

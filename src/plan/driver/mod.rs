@@ -70,7 +70,8 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
     let (sections, spec) = Sections::read(&settings)?;
     let search = toolchain::find(spec.choices.rocm_path.as_deref())?;
     let (base, windows) = (Base::at(folder.as_path()), tools::is_for_windows(&search));
-    let args = [from_variable("NVCC_PREPEND_FLAGS", windows)?, args.to_vec(), from_variable("NVCC_APPEND_FLAGS", windows)?];
+    let args =
+        [from_variable("NVCC_PREPEND_FLAGS", windows)?, args.to_vec(), from_variable("NVCC_APPEND_FLAGS", windows)?];
     let mut flags = Flags { host_compiler: host::var("NVCC_CCBIN").map(PathBuf::from), ..layers::common(&settings) };
     let arguments = Reader { base: &base, windows }.nvcc(&args.concat(), &mut flags)?;
     if let Some(text) = information(&arguments, &settings) {
@@ -80,8 +81,14 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
         return Err(Error::new("no input files were given", "name some; `hipify-rs nvcc --help` lists the options"));
     }
     // A Makefile that sets CXX=nvcc exports it, and we would call ourselves. nvcc does not read these either.
-    let fixed = |chosen: Option<String>, name: &str| chosen.or((!windows && flags.host_compiler.is_none()).then(|| name.into()));
-    let choices = Choices { cxx: fixed(spec.choices.cxx.clone(), "c++"), cc: fixed(spec.choices.cc.clone(), "cc"), ..spec.choices };
+    let fixed = |chosen: Option<String>, name: &str| {
+        chosen.or((!windows && flags.host_compiler.is_none()).then(|| name.into()))
+    };
+    let choices = Choices {
+        cxx: fixed(spec.choices.cxx.clone(), "c++"),
+        cc: fixed(spec.choices.cc.clone(), "cc"),
+        ..spec.choices
+    };
     let tools = Tools::find(search, &choices, &flags)?;
     if sections.rocm.is_none() {
         settings.target.rocm = tools.rocm().and_then(|rocm| rocm.version).unwrap_or(settings.target.rocm);
@@ -185,11 +192,16 @@ impl Driver<'_> {
 }
 
 /// Sets the sources to translate, and returns each one's spelling, path and language.
-fn name_sources(arguments: &Arguments, flags: &Flags, settings: &mut Settings) -> Result<Vec<(String, PathBuf, Language)>> {
+fn name_sources(
+    arguments: &Arguments,
+    flags: &Flags,
+    settings: &mut Settings,
+) -> Result<Vec<(String, PathBuf, Language)>> {
     let mut named = Vec::new();
     for spelled in &arguments.sources {
         let language = layers::language(Path::new(spelled), flags).ok_or_else(|| {
-            let help = "sources end in .cu, .cpp, .cc, .cxx or .c, or follow `-x cu`; PTX and cubins do not run on AMD GPUs";
+            let help =
+                "sources end in .cu, .cpp, .cc, .cxx or .c, or follow `-x cu`; PTX and cubins do not run on AMD GPUs";
             Error::new(format!("cannot tell what to do with {spelled}"), help)
         })?;
         let path = source_path(Path::new(spelled))?;
@@ -212,7 +224,8 @@ fn scratch_folder(folder: &Canonical, args: &[String]) -> Result<tempfile::TempD
 
 fn from_variable(name: &str, windows: bool) -> Result<Vec<String>> {
     let line = host::var(name).unwrap_or_default();
-    quote::split(&line.to_string_lossy(), windows).map_err(|cause| Error::new(format!("in {name}, {cause}"), "close it"))
+    quote::split(&line.to_string_lossy(), windows)
+        .map_err(|cause| Error::new(format!("in {name}, {cause}"), "close it"))
 }
 
 /// The answer to an option that only asks a question.
@@ -225,7 +238,9 @@ fn information(arguments: &Arguments, settings: &Settings) -> Option<String> {
     } else if asks("version") {
         // Build scripts read the release from a line of this form.
         let ours = env!("CARGO_PKG_VERSION");
-        text = format!("nvcc: hipify-rs, which builds for AMD GPUs\nCuda compilation tools, release {version}, V{version}.0\nBuild hipify-rs/{ours}\n");
+        text = format!(
+            "nvcc: hipify-rs, which builds for AMD GPUs\nCuda compilation tools, release {version}, V{version}.0\nBuild hipify-rs/{ours}\n"
+        );
     } else {
         text.extend(asks("list-arch").then(|| format!("compute_{arch}\n")));
         text.extend(asks("list-code").then(|| format!("sm_{arch}\n")));

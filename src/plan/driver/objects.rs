@@ -61,7 +61,9 @@ pub fn static_inputs(flags: &Flags) -> Vec<PathBuf> {
         LinkItem::Library(name) => library(name, &flags.library_dirs),
         _ => None,
     });
-    named.filter(|file| file.extension().is_some_and(|it| ["o", "obj", "a", "lib", "lo"].iter().any(|e| it == *e))).collect()
+    named
+        .filter(|file| file.extension().is_some_and(|it| ["o", "obj", "a", "lib", "lo"].iter().any(|e| it == *e)))
+        .collect()
 }
 
 fn library(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {

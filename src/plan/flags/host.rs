@@ -119,6 +119,9 @@ fn optimization(level: &str) -> Option<&str> {
 
 /// Whether a flag that was spelled with `-` is MSVC's, as CMake spells them.
 fn is_msvcs(flag: &str) -> bool {
-    let starts = ["MD", "MT", "EH", "Z", "wd", "Ob", "Oi", "RTC", "G", "Fd", "FS", "bigobj", "nologo", "utf-8", "openmp"];
-    flag.contains(':') || starts.iter().any(|start| flag.starts_with(start)) || ["W0", "W1", "W2", "W3", "W4"].contains(&flag)
+    let starts =
+        ["MD", "MT", "EH", "Z", "wd", "Ob", "Oi", "RTC", "G", "Fd", "FS", "bigobj", "nologo", "utf-8", "openmp"];
+    flag.contains(':')
+        || starts.iter().any(|start| flag.starts_with(start))
+        || ["W0", "W1", "W2", "W3", "W4"].contains(&flag)
 }

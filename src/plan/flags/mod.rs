@@ -138,7 +138,8 @@ impl Flags {
             // A system's own folders may hold the toolkit among much else.
             let shared = ["/usr/include", "/usr/lib"].iter().any(|system| folder.starts_with(system));
             let mixed = folder.ancestors().take(3).any(|prefix| prefix.join("conda-meta").is_dir());
-            let whole = |mark: &str| !mark.ends_with(".h") || folder.join(mark).with_file_name("driver_types.h").exists();
+            let whole =
+                |mark: &str| !mark.ends_with(".h") || folder.join(mark).with_file_name("driver_types.h").exists();
             !shared && !mixed && marks.iter().any(|mark| folder.join(mark).exists() && whole(mark))
         } else {
             let spelled = folder.to_string_lossy().to_lowercase();

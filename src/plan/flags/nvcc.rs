@@ -150,7 +150,8 @@ impl Reader<'_> {
             let names = joined.or(next.map(String::as_str));
             let names = names.ok_or_else(|| Error::new(format!("{arg} needs a value"), "name a file after it"))?;
             for file in self.values(row, names)?.iter().map(|name| self.path(name)) {
-                let bad = |cause: &str, help| Error::new(format!("in the options file {}, {cause}", file.display()), help);
+                let bad =
+                    |cause: &str, help| Error::new(format!("in the options file {}, {cause}", file.display()), help);
                 if depth == DEEPEST_OPTIONS_FILE {
                     return Err(bad("options files name each other without end", "break the circle"));
                 }

@@ -108,7 +108,9 @@ pub fn help() -> String {
         let fate = match row.action {
             "drop" => "Dropped".into(),
             "refuse" => "Refused".into(),
-            "hip" | "default" | "link" | "host" if row.result != "{}" => format!("Becomes {}", row.result.replace("{}", "VALUE")),
+            "hip" | "default" | "link" | "host" if row.result != "{}" => {
+                format!("Becomes {}", row.result.replace("{}", "VALUE"))
+            }
             _ => "Supported".to_owned(),
         };
         let value = if row.value.is_empty() && !row.takes.is_empty() { "VALUE" } else { row.value };

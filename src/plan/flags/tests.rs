@@ -36,7 +36,11 @@ fn every_row_has_an_effect_or_a_reason_in_each_spelling() {
             match (Reader { base: &base, windows: false }).nvcc(&args, &mut flags) {
                 Ok(arguments) => {
                     assert!(arguments.sources.is_empty(), "{args:?}");
-                    assert_eq!(arguments.requests.len(), usize::from(["phase", "driver"].contains(&row.action)), "{args:?}");
+                    assert_eq!(
+                        arguments.requests.len(),
+                        usize::from(["phase", "driver"].contains(&row.action)),
+                        "{args:?}"
+                    );
                     assert!(flags != Flags::default() || !arguments.requests.is_empty(), "{args:?}");
                 }
                 Err(error) => assert_eq!((row.action, error.help.as_str()), ("refuse", row.note)),
@@ -72,7 +76,8 @@ fn fast_math_is_for_the_device_and_yields_to_its_parts() {
 
 #[test]
 fn cudas_libraries_and_macros_become_rocms() {
-    let flags = read(&["-lcublas,cudadevrt", "-lcudart_static", "-lm", "/cuda/libcufft.so.11", "-U__CUDA_NO_HALF_OPERATORS__"]);
+    let flags =
+        read(&["-lcublas,cudadevrt", "-lcudart_static", "-lm", "/cuda/libcufft.so.11", "-U__CUDA_NO_HALF_OPERATORS__"]);
     assert_eq!(flags.link, ["hipblas", "amdhip64", "m", "hipfft"].map(|name| LinkItem::Library(name.into())));
     assert!(flags.undefines.contains(&"__HIP_NO_HALF_OPERATORS__".into()));
 }
@@ -81,7 +86,8 @@ fn cudas_libraries_and_macros_become_rocms() {
 fn an_unknown_option_is_an_error_unless_it_is_forwarded() {
     assert!(read_on(false, &["-ffoo"]).unwrap_err().help.contains("-Xhip -ffoo"));
     assert_eq!(read(&["-ffoo", "-forward-unknown-to-host-compiler"]).host, ["-ffoo"]);
-    let flags = read(&["--forward-unknown-to-hip-compiler", "-Xarch_device", "-O1", "-Werror", "--offload-arch=gfx942"]);
+    let flags =
+        read(&["--forward-unknown-to-hip-compiler", "-Xarch_device", "-O1", "-Werror", "--offload-arch=gfx942"]);
     assert_eq!(flags.hip, ["-Xarch_device", "-O1", "-Werror"]);
     assert_eq!(flags.architectures, ["gfx942"]);
     assert_eq!(read_on(false, &["-rdc=yes"]).unwrap_err().help, "use one of: true, false");
@@ -90,9 +96,14 @@ fn an_unknown_option_is_an_error_unless_it_is_forwarded() {
 
 #[test]
 fn msvcs_flags_become_clangs_in_cuda_files() {
-    let flags = read_on(true, &["-Xcompiler", "/MT,/wd4819 -EHsc /O2 /DX=1 /std:c++20", "-Xlinker", "/DEBUG,cublas.lib"]).unwrap();
+    let flags =
+        read_on(true, &["-Xcompiler", "/MT,/wd4819 -EHsc /O2 /DX=1 /std:c++20", "-Xlinker", "/DEBUG,cublas.lib"])
+            .unwrap();
     assert_eq!(flags.hip, ["-fms-runtime-lib=static"]);
     assert_eq!(flags.host, ["/MT", "/wd4819", "-EHsc"]);
-    assert_eq!((flags.optimize.unwrap(), flags.standard.unwrap(), flags.defines), ("2".into(), "c++20".into(), vec!["X=1".into()]));
+    assert_eq!(
+        (flags.optimize.unwrap(), flags.standard.unwrap(), flags.defines),
+        ("2".into(), "c++20".into(), vec!["X=1".into()])
+    );
     assert_eq!(flags.link, [LinkItem::Linker("/DEBUG".into()), LinkItem::Library("hipblas".into())]);
 }

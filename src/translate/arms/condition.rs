@@ -149,7 +149,10 @@ impl Parser<'_> {
             b"and" => return Some((1, "&&", 1)),
             _ => {}
         }
-        let all = OPERATORS.iter().enumerate().flat_map(|(level, row)| row.iter().map(move |&text| (level, text, text.len())));
+        let all = OPERATORS
+            .iter()
+            .enumerate()
+            .flat_map(|(level, row)| row.iter().map(move |&text| (level, text, text.len())));
         all.filter(|(_, text, _)| self.source[next.start..].starts_with(text.as_bytes())).max_by_key(|found| found.2)
     }
 
@@ -198,7 +201,8 @@ impl Parser<'_> {
             depth += i64::from(token.is(b'(')) - i64::from(token.is(b')'));
             depth == 0
         })?;
-        let header = (name.text(self.source) == b"__has_include").then(|| self.directive.header_name(self.source, open.end));
+        let header =
+            (name.text(self.source) == b"__has_include").then(|| self.directive.header_name(self.source, open.end));
         let path = header.flatten().and_then(|range| str::from_utf8(&self.source[range.start + 1..range.end - 1]).ok());
         let missing = path.and_then(|path| self.tables.header(path)).is_some_and(|(row, _)| row.status == Status::None);
         Some(each(|lane| (missing && lane != super::lanes::CUDA).then_some(0)))

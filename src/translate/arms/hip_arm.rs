@@ -22,7 +22,12 @@ struct Claim {
     condition: Condition,
 }
 
-pub fn protect(arms: &mut Arms, chain: &mut [(usize, Condition)], source: &Source, evaluate: &dyn Fn(&Arm) -> Condition) {
+pub fn protect(
+    arms: &mut Arms,
+    chain: &mut [(usize, Condition)],
+    source: &Source,
+    evaluate: &dyn Fn(&Arm) -> Condition,
+) {
     let mut tested = chain.to_vec();
     if let Some(inner) = chain.last().and_then(|&(last, _)| sole_chain_in_else(arms, last, source)) {
         tested.extend(arms.chain(inner).map(|index| (index, evaluate(&arms.all[index]))));
@@ -33,7 +38,8 @@ pub fn protect(arms: &mut Arms, chain: &mut [(usize, Condition)], source: &Sourc
         let selects = condition.holds[UNTOUCHED] != Some(!value) && (value || arms.all[arm].next.is_some());
         selects.then_some(Claim { arm, value, condition })
     };
-    let claims: Vec<_> = tested.iter().filter_map(claim).filter(|claim| names_rocm(&arms.all[claim.arm], source)).take(8).collect();
+    let claims: Vec<_> =
+        tested.iter().filter_map(claim).filter(|claim| names_rocm(&arms.all[claim.arm], source)).take(8).collect();
     for (index, condition) in chain.iter_mut().filter(|(_, condition)| condition.names_nvidia) {
         let later: Vec<_> = claims.iter().filter(|claim| claim.arm > *index).collect();
         // If HIP took this arm before, its author counted on a translation.

@@ -90,7 +90,8 @@ impl<'a> Macros<'a> {
     }
 
     fn outside(&self, name: &[u8]) -> Lanes<State> {
-        let hip = |host, device| [host, device, device, Undefined, if host == device { host } else { Unknown }, Undefined];
+        let hip =
+            |host, device| [host, device, device, Undefined, if host == device { host } else { Unknown }, Undefined];
         let version = |value: u16| Defined(Some(value.into()));
         let rocm = self.target.rocm;
         if let Some((host, device)) = nvidia(name, self.target, self.role) {

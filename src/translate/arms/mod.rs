@@ -91,13 +91,15 @@ impl Arms {
 
     fn evaluate(&mut self, source: &Source, context: &Context, role: Role) {
         let mut macros = Macros::new(&context.predefined, &context.target, role);
-        let last_condition = self.all.iter().rfind(|arm| arm.directive.verb != Verb::Else).map(|arm| arm.directive.start);
+        let last_condition =
+            self.all.iter().rfind(|arm| arm.directive.verb != Verb::Else).map(|arm| arm.directive.start);
         // For each open chain: its current arm, and what the arms before that one defined.
         let mut open: Vec<(usize, Vec<_>)> = Vec::new();
         let mut upcoming = 0;
         for directive in source.directives.iter().take_while(|d| Some(d.start) <= last_condition) {
             let starts_arm = self.all.get(upcoming).is_some_and(|arm| arm.directive.start == directive.start);
-            if let Some((current, made)) = open.last_mut().filter(|(arm, _)| self.all[*arm].body.end == directive.start) {
+            if let Some((current, made)) = open.last_mut().filter(|(arm, _)| self.all[*arm].body.end == directive.start)
+            {
                 made.push((macros.leave_arm(), self.all[*current].taken));
                 *current = upcoming;
                 if !starts_arm {
@@ -183,7 +185,8 @@ impl Arms {
         if self.may_reach(at, UNSWITCHED) || !self.may_reach(at, DEVICE) {
             return Vec::new();
         }
-        let deciding = self.around(at).flat_map(|own| self.chain(self.all[own].first).take(16).filter(move |&arm| arm <= own));
+        let deciding =
+            self.around(at).flat_map(|own| self.chain(self.all[own].first).take(16).filter(move |&arm| arm <= own));
         let words = deciding.flat_map(|arm| self.all[arm].directive.tokens(source.bytes).take(64));
         words.filter(|&word| is_switch(source.text(word))).map(|word| source.string(word)).collect()
     }

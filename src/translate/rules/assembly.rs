@@ -11,7 +11,9 @@ pub fn statement(pass: &mut Pass, word: Token) -> bool {
     if pass.is_hip_code(word.start) || pass.arms.is_disabled(word.start) {
         return true;
     }
-    let Some(port) = ptx::port(source.bytes, word.start..source.reach(word.start), &mut pass.edits) else { return true };
+    let Some(port) = ptx::port(source.bytes, word.start..source.reach(word.start), &mut pass.edits) else {
+        return true;
+    };
     port.headers.iter().for_each(|header| pass.need(word.start, Needs::named(header)));
     let own_arm = "give HIP an arm of its own under `#ifdef __HIP_PLATFORM_AMD__`";
     let range = word.start..port.end;
@@ -20,11 +22,16 @@ pub fn statement(pass: &mut Pass, word: Token) -> bool {
         Verdict::Slow { instruction } => pass.report(Code::SlowEmulation, range, family(instruction), || {
             (format!("PTX `{instruction}` is emulated exactly, but slowly"), format!("where speed matters, {own_arm}"))
         }),
-        Verdict::Differs { instruction, how } => pass.report(Code::DifferentMeaning, range, family(instruction), || {
-            (format!("PTX `{instruction}` is ported, but {how}"), format!("if this code relies on that, {own_arm}"))
-        }),
+        Verdict::Differs { instruction, how } => {
+            pass.report(Code::DifferentMeaning, range, family(instruction), || {
+                (format!("PTX `{instruction}` is ported, but {how}"), format!("if this code relies on that, {own_arm}"))
+            })
+        }
         Verdict::Unported { instruction, why } => pass.report(Code::UnportedPtx, range, family(instruction), || {
-            (format!("cannot port PTX `{instruction}`: {why}"), format!("{own_arm}; the compile fails if this is reached"))
+            (
+                format!("cannot port PTX `{instruction}`: {why}"),
+                format!("{own_arm}; the compile fails if this is reached"),
+            )
         }),
     }
     true

@@ -7,7 +7,9 @@ pub fn apply(pass: &mut Pass) {
     let source = pass.source;
     for (index, &at) in source.chevrons.iter().enumerate() {
         let first = Token { kind: Kind::Punct(b'<'), start: at, end: at + 1 };
-        let Some(third) = source.after(at + 2).next().filter(|token| token.is(b'<') && !pass.is_off(at)) else { continue };
+        let Some(third) = source.after(at + 2).next().filter(|token| token.is(b'<') && !pass.is_off(at)) else {
+            continue;
+        };
         if source.says(source.previous(first), "operator") {
             if third.start == at + 2 {
                 pass.edits.insert(third.start, " ");

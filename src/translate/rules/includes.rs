@@ -26,7 +26,8 @@ pub fn directives(pass: &mut Pass) {
         done = directive.end;
         if directive.verb.includes()
             && !pass.is_off(directive.start)
-            && let Some(name) = directive.header_name(source.bytes, directive.body).or_else(|| computed(pass, directive))
+            && let Some(name) =
+                directive.header_name(source.bytes, directive.body).or_else(|| computed(pass, directive))
         {
             translate(pass, name, Some((directive, late)));
         }
@@ -36,7 +37,8 @@ pub fn directives(pass: &mut Pass) {
 pub fn has_include(pass: &mut Pass, word: Token) -> bool {
     let source = pass.source;
     let open = source.next(word).filter(|token| token.is(b'('));
-    let name = open.zip(source.directive_at(word.start)).and_then(|(open, line)| line.header_name(source.bytes, open.end));
+    let name =
+        open.zip(source.directive_at(word.start)).and_then(|(open, line)| line.header_name(source.bytes, open.end));
     if let Some(name) = name {
         pass.done = name.end;
         translate(pass, name, None);
@@ -52,7 +54,8 @@ fn computed(pass: &mut Pass, directive: &Directive) -> Option<Range<usize>> {
     let name = body.and_then(|body| source.directive_at(body)?.header_name(source.bytes, body));
     if name.is_none() {
         pass.report(Code::UnresolvedInclude, word.range(), &source.string(word), || {
-            let help = "make sure that it is in SRC, has a C-family name and is not a .cu file or one of CUDA's headers";
+            let help =
+                "make sure that it is in SRC, has a C-family name and is not a .cu file or one of CUDA's headers";
             ("a macro names this header, so it was not followed".into(), help.into())
         });
     }
@@ -71,7 +74,11 @@ fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, 
     }
     let next = included.is_some_and(|(directive, _)| directive.verb == Verb::IncludeNext);
     let include = Include { name: &path, quoted: source.bytes[name.start] == b'"', next };
-    let resolution = if pass.context.tables.has_custom_header(&path) { Resolution::Foreign } else { pass.resolver.resolve(&include) };
+    let resolution = if pass.context.tables.has_custom_header(&path) {
+        Resolution::Foreign
+    } else {
+        pass.resolver.resolve(&include)
+    };
     if let Resolution::Own { file, spelling } = resolution {
         if let Some(spelling) = spelling {
             pass.edits.replace(name, spelling);
@@ -90,7 +97,9 @@ fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, 
                 pass.edits.replace(inner, hip);
             }
             _ if !row.needs.is_empty() => point_at(pass, name, row.needs, at),
-            Some((directive, _)) if name.start > at => pass.edits.replace(at..name.end.min(directive.end), "/* not needed by HIP */"),
+            Some((directive, _)) if name.start > at => {
+                pass.edits.replace(at..name.end.min(directive.end), "/* not needed by HIP */")
+            }
             _ => {}
         }
     } else if let Resolution::Unknown = resolution {
@@ -137,7 +146,10 @@ fn unresolved(pass: &mut Pass, include: &Include, inner: Range<usize>, included:
         pass.report(Code::UnresolvedInclude, inner, top, || {
             let help = match folder {
                 Some(folder) => format!("pass -I {folder}, which holds it"),
-                None => "pass the -I folder that holds it, or generate it first; if it is not the project's, ignore this".into(),
+                None => {
+                    "pass the -I folder that holds it, or generate it first; if it is not the project's, ignore this"
+                        .into()
+                }
             };
             (format!("cannot find `{path}`, so it was not followed"), help)
         });

@@ -42,7 +42,10 @@ fn driver_result(pass: &mut Pass, word: Token, row: &Row) -> bool {
         return false;
     }
     pass.facts.uses_driver_results = true;
-    if !pass.input.distinct_results || syntax::definition_of(source, word).is_some() || pass.arms.testing_at(word.start).is_some() {
+    if !pass.input.distinct_results
+        || syntax::definition_of(source, word).is_some()
+        || pass.arms.testing_at(word.start).is_some()
+    {
         return false;
     }
     let text = match source.arguments(word) {
@@ -63,11 +66,15 @@ fn driver_result(pass: &mut Pass, word: Token, row: &Row) -> bool {
 fn parameter(pass: &mut Pass, word: Token, row: &Row) {
     let source = pass.source;
     let in_list = |token: &Token| matches!(token.kind, Kind::Word | Kind::Punct(b',' | b'*' | b'&' | b':'));
-    let Some(open) = source.before(word).take(24).find(|token| !in_list(token)).filter(|token| token.is(b'(') || token.is(b'<')) else {
+    let Some(open) =
+        source.before(word).take(24).find(|token| !in_list(token)).filter(|token| token.is(b'(') || token.is(b'<'))
+    else {
         return;
     };
     let name = source.before(open).take(4).find(|token| token.kind == Kind::Word);
-    let Some(name) = name.filter(|&name| syntax::follows_type(source, name) || source.follows(name, "&")) else { return };
+    let Some(name) = name.filter(|&name| syntax::follows_type(source, name) || source.follows(name, "&")) else {
+        return;
+    };
     if is_driver_result_type(row.cuda) || matches!(row.cuda, "cudaError_t" | "cudaError") {
         if pass.arms.is_live(word.start) {
             pass.facts.result_takers.push((source.string(name), is_driver_result_type(row.cuda)));
@@ -91,7 +98,10 @@ fn overload(pass: &mut Pass, name: Token, open: Token) {
     let (cuda, hip) = (spell(false), spell(true));
     let (first, at) = pass.memory.merged.definitions.entry(hip.clone()).or_insert((cuda.clone(), name.start)).clone();
     let other = Token { start: at, ..name };
-    if first != cuda && !pass.arms.exclude_each_other(at, name.start) && source.enclosing(name) == source.enclosing(other) {
+    if first != cuda
+        && !pass.arms.exclude_each_other(at, name.start)
+        && source.enclosing(name) == source.enclosing(other)
+    {
         pass.report(Code::MergedTypes, name.range(), &hip, || {
             let help = "give the two functions different names, or put one under `#ifndef __HIP_PLATFORM_AMD__`";
             (format!("`{first}` and `{cuda}` both become `{hip}`"), help.into())
@@ -101,7 +111,11 @@ fn overload(pass: &mut Pass, name: Token, open: Token) {
 
 fn without_name<'t>(source: &Source, parameter: &'t [Token]) -> &'t [Token] {
     match parameter {
-        [rest @ .., before, last] if last.kind == Kind::Word && !before.is(b':') && !(rest.is_empty() && source.text(*before) == b"const") => {
+        [rest @ .., before, last]
+            if last.kind == Kind::Word
+                && !before.is(b':')
+                && !(rest.is_empty() && source.text(*before) == b"const") =>
+        {
             &parameter[..parameter.len() - 1]
         }
         _ => parameter,
@@ -118,7 +132,8 @@ fn label(pass: &Pass, word: Token) -> Option<std::ops::Range<usize>> {
     let name = source.previous(last).filter(|_| last.is(b'(') && source.directive_at(word.start).is_none())?;
     let own = syntax::own_macro(pass, source.text(name))?;
     let mut body = source.after(own.body);
-    let makes_case = source.says(body.next(), "case") && body.next().map(|t| source.text(t)) == own.parameters.first().map(|&t| source.text(t));
+    let makes_case = source.says(body.next(), "case")
+        && body.next().map(|t| source.text(t)) == own.parameters.first().map(|&t| source.text(t));
     let leaves = body.take(64).any(|token| matches!(source.text(token), b"return" | b"break"));
     (makes_case && leaves).then(|| source.partner(last)).flatten().map(|close| name.start..close.end)
 }
@@ -126,7 +141,8 @@ fn label(pass: &Pass, word: Token) -> Option<std::ops::Range<usize>> {
 fn repeated_label<'a>(pass: &mut Pass<'a>, word: Token, row: &Row<'a>) -> bool {
     let source = pass.source;
     let Some(range) = label(pass, word).filter(|_| pass.arms.is_live(word.start)) else { return false };
-    let switch = source.enclosing(word).and_then(|open| if open.is(b'(') { source.enclosing(open) } else { Some(open) });
+    let switch =
+        source.enclosing(word).and_then(|open| if open.is(b'(') { source.enclosing(open) } else { Some(open) });
     let key = (switch.map(|brace| brace.start), mappings::canonical_enumerator(row.hip));
     let (first, at) = *pass.memory.merged.labels.entry(key).or_insert((row.cuda, word.start));
     if first == row.cuda || switch.is_none() || pass.arms.exclude_each_other(at, word.start) {
@@ -138,7 +154,10 @@ fn repeated_label<'a>(pass: &mut Pass<'a>, word: Token, row: &Row<'a>) -> bool {
     let shares_code = between.len() < 64 && between.iter().all(|token| token.kind == Kind::Word || token.is(b':'));
     if !shares_code {
         pass.report(Code::DifferentMeaning, word.range(), row.cuda, || {
-            let message = format!("`{first}` and `{}` are both `{}` in HIP, so only the first case is ever taken", row.cuda, key.1);
+            let message = format!(
+                "`{first}` and `{}` are both `{}` in HIP, so only the first case is ever taken",
+                row.cuda, key.1
+            );
             (message, "make sure that the first case suits both".into())
         });
     }

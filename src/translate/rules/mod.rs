@@ -50,6 +50,19 @@ pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
     rules.into_iter().flat_map(|(words, rule)| words.iter().map(move |word| (word.as_bytes(), rule)))
 }
 
+/// What becomes of a word that a rule handles, and not a table.
+pub fn explain(word: &str) -> Option<&'static str> {
+    Some(match word {
+        _ if guards::MACROS.contains(&word) => {
+            "gets a stand-in, so that guards choose as they would for --cuda-arch and --cuda-version"
+        }
+        "warpSize" => "is 32, in kernels and in the device's properties, unless the unit has native warps (--warp)",
+        "__launch_bounds__" => "keeps its name, but a second argument is converted from blocks to wavefronts",
+        "asm" | "__asm" | "__asm__" => "is translated instruction by instruction where it holds PTX; see docs/ptx.md",
+        _ => return None,
+    })
+}
+
 pub fn apply(pass: &mut Pass) {
     let source = pass.source;
     malformed(pass);
@@ -59,7 +72,8 @@ pub fn apply(pass: &mut Pass) {
             continue;
         }
         let word = Token { kind: Kind::Word, start: range.start, end: range.end };
-        let is_custom = |pass: &Pass| pass.context.tables.name(source.text(word)).is_some_and(|row| row.library == CUSTOM);
+        let is_custom =
+            |pass: &Pass| pass.context.tables.name(source.text(word)).is_some_and(|row| row.library == CUSTOM);
         match pass.context.rules.get(source.text(word)) {
             Some(rule) if !is_custom(pass) && rule(pass, word) => {}
             _ => names::word(pass, word),

@@ -45,8 +45,11 @@ pub fn word(pass: &mut Pass, word: Token) {
 pub fn spliced_words(pass: &mut Pass) {
     let source = pass.source;
     for range in source.spliced_words.iter() {
-        let word: Vec<u8> = source.bytes[range.clone()].iter().copied().filter(|&byte| crate::lex::is_word_byte(byte)).collect();
-        if let Some(row) = pass.context.tables.name(&word).filter(|row| row.kind != "namespace" && !pass.is_off(range.start)) {
+        let word: Vec<u8> =
+            source.bytes[range.clone()].iter().copied().filter(|&byte| crate::lex::is_word_byte(byte)).collect();
+        if let Some(row) =
+            pass.context.tables.name(&word).filter(|row| row.kind != "namespace" && !pass.is_off(range.start))
+        {
             report(pass, &row, range.clone());
             pass.need(range.start, row.needs);
             if row.renames() {
@@ -59,12 +62,16 @@ pub fn spliced_words(pass: &mut Pass) {
 /// The row of the longest name that starts with `word`, and that name's last word.
 fn longest_match<'a>(pass: &Pass<'a>, word: Token) -> Option<(Row<'a>, Token)> {
     let (source, tables) = (pass.source, &pass.context.tables);
-    let fitting = |name: &[u8], last: Token| tables.name(name).filter(|row| fits(source, row, word, last)).zip(Some(last));
+    let fitting =
+        |name: &[u8], last: Token| tables.name(name).filter(|row| fits(source, row, word, last)).zip(Some(last));
     let mut best = fitting(source.text(word), word);
     let mut tokens = Tokens::new(source.bytes, word.end..source.bytes.len());
     let mut name = Vec::new();
     for _ in 1..MOST_PARTS {
-        let Some(part) = tokens.eat_scope().then(|| tokens.next()).flatten().filter(|token| token.kind == Kind::Word) else { break };
+        let Some(part) = tokens.eat_scope().then(|| tokens.next()).flatten().filter(|token| token.kind == Kind::Word)
+        else {
+            break;
+        };
         if name.is_empty() {
             name.extend(source.text(word));
         }
@@ -111,7 +118,9 @@ fn is_declared(source: &Source, word: Token, row: &Row) -> bool {
 }
 
 fn is_enumerator(source: &Source, word: Token) -> bool {
-    (source.follows(word, "{") || source.follows(word, ",")) && source.precedes(word, "=") && !source.precedes(word, "==")
+    (source.follows(word, "{") || source.follows(word, ","))
+        && source.precedes(word, "=")
+        && !source.precedes(word, "==")
 }
 
 /// Reports what a user should know about a use of this row.
@@ -138,16 +147,20 @@ fn describe(row: &Row, rocm: Version) -> (String, String) {
             format!("`{cuda}` becomes `{hip}`, which ROCm {rocm} does not have yet"),
             format!("build with ROCm {since} or later and pass --rocm {since}, or {guard}"),
         ),
-        (_, _, Some(removed)) if removed <= rocm && cuda == hip => (format!("ROCm {removed} removed `{hip}`"), guard.to_owned()),
+        (_, _, Some(removed)) if removed <= rocm && cuda == hip => {
+            (format!("ROCm {removed} removed `{hip}`"), guard.to_owned())
+        }
         (_, _, Some(removed)) if removed <= rocm => {
             (format!("`{cuda}` becomes `{hip}`, which ROCm {removed} removed"), guard.to_owned())
         }
-        (Status::Slow, ..) => {
-            (format!("`{cuda}` is emulated exactly, but slowly"), "where speed matters, give HIP an arm of its own".to_owned())
-        }
-        (Status::Differs, ..) => {
-            (format!("`{cuda}` does not mean quite the same in HIP"), "check that this use does not rely on it".to_owned())
-        }
+        (Status::Slow, ..) => (
+            format!("`{cuda}` is emulated exactly, but slowly"),
+            "where speed matters, give HIP an arm of its own".to_owned(),
+        ),
+        (Status::Differs, ..) => (
+            format!("`{cuda}` does not mean quite the same in HIP"),
+            "check that this use does not rely on it".to_owned(),
+        ),
         _ => (format!("`{cuda}` becomes `{hip}`, which ROCm has deprecated"), "move to its successor".to_owned()),
     };
     (message, if row.note.is_empty() { help } else { row.note.to_owned() })

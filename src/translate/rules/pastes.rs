@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::syntax::{self, Macro};
 use super::names;
+use super::syntax::{self, Macro};
 use crate::lex::{Kind, Source, Token};
 use crate::mappings::Row;
 use crate::translate::Role;
@@ -16,7 +16,9 @@ use crate::translate::pass::Pass;
 /// Whether `##` joins this word to another. Not in GNU's `, ## __VA_ARGS__`, where the word is no name of CUDA's.
 pub fn is_piece(source: &Source, word: &Range<usize>) -> bool {
     let word = Token { kind: Kind::Word, start: word.start, end: word.end };
-    !source.pastes.is_empty() && source.directive_at(word.start).is_some() && (source.precedes(word, "##") || source.follows(word, "##"))
+    !source.pastes.is_empty()
+        && source.directive_at(word.start).is_some()
+        && (source.precedes(word, "##") || source.follows(word, "##"))
 }
 
 enum Piece {
@@ -33,7 +35,8 @@ struct Chain {
 
 pub fn apply(pass: &mut Pass) {
     let source = pass.source;
-    let chains: Vec<_> = source.pastes.iter().filter(|&&at| !pass.is_off(at)).filter_map(|&at| chain(source, at)).collect();
+    let chains: Vec<_> =
+        source.pastes.iter().filter(|&&at| !pass.is_off(at)).filter_map(|&at| chain(source, at)).collect();
     let mut candidates = FxHashMap::default();
     let (mut uses, mut aliases, mut settled) = (None, BTreeMap::new(), FxHashSet::default());
     // Real files have a few such macros. The limit keeps a file that is full of them linear.
@@ -45,14 +48,17 @@ pub fn apply(pass: &mut Pass) {
             continue;
         }
         budget -= 1;
-        let possible: Vec<&Row> = rows.iter().filter(|row| row.kind != "namespace" && can_form(&prefix, &chain.rest, row.cuda)).collect();
+        let possible: Vec<&Row> =
+            rows.iter().filter(|row| row.kind != "namespace" && can_form(&prefix, &chain.rest, row.cuda)).collect();
         if possible.is_empty() {
             continue;
         }
         let uses = uses.get_or_insert_with(|| uses_of(source, &chains));
         let formed = formed(source, chain, uses);
         // A header's macro may be used anywhere.
-        let known = formed.filter(|_| pass.input.role != Role::Header || chain.rest.iter().all(|piece| matches!(piece, Piece::Text(_))));
+        let known = formed.filter(|_| {
+            pass.input.role != Role::Header || chain.rest.iter().all(|piece| matches!(piece, Piece::Text(_)))
+        });
         let mut all_in_tables = true;
         let mut reached = Vec::new();
         for (name, place) in known.iter().flatten() {
@@ -65,13 +71,18 @@ pub fn apply(pass: &mut Pass) {
             }
         }
         let reached = if known.is_some() { reached } else { possible };
-        let swap = common_prefix(&prefix, &reached).filter(|_| all_in_tables && (known.is_some() || chain.rest.len() > 1));
+        let swap =
+            common_prefix(&prefix, &reached).filter(|_| all_in_tables && (known.is_some() || chain.rest.len() > 1));
         if swap.is_none() && !pass.arms.is_live(chain.prefix.start) {
             continue;
         }
         for row in reached {
             pass.need(chain.prefix.start, row.needs);
-            if swap.is_none() && row.renames() && !pass.memory.aliased.contains(row.cuda.as_bytes()) && settled.insert(row.cuda) {
+            if swap.is_none()
+                && row.renames()
+                && !pass.memory.aliased.contains(row.cuda.as_bytes())
+                && settled.insert(row.cuda)
+            {
                 aliases.insert(row.cuda.to_owned(), row.hip.to_owned());
             }
         }
@@ -108,7 +119,9 @@ fn can_form(prefix: &str, rest: &[Piece], name: &str) -> bool {
             [] => text.is_empty(),
             [Piece::Text(fixed), rest @ ..] => text.strip_prefix(fixed).is_some_and(|text| matches(rest, text)),
             [Piece::Argument(_), Piece::Argument(_), ..] => matches(&pieces[1..], text),
-            [Piece::Argument(_), rest @ ..] => (0..=text.len()).any(|cut| text.get(cut..).is_some_and(|text| matches(rest, text))),
+            [Piece::Argument(_), rest @ ..] => {
+                (0..=text.len()).any(|cut| text.get(cut..).is_some_and(|text| matches(rest, text)))
+            }
         }
     }
     let tail = &name[prefix.len()..];
@@ -119,9 +132,12 @@ fn can_form(prefix: &str, rest: &[Piece], name: &str) -> bool {
 
 /// Every place where one of the chains' macros is named, but for its definitions.
 fn uses_of<'a>(source: &Source<'a>, chains: &[Chain]) -> FxHashMap<&'a [u8], Vec<Token>> {
-    let mut uses: FxHashMap<_, Vec<_>> = chains.iter().map(|chain| (source.text(chain.owner.name), Vec::new())).collect();
+    let mut uses: FxHashMap<_, Vec<_>> =
+        chains.iter().map(|chain| (source.text(chain.owner.name), Vec::new())).collect();
     for token in crate::lex::Tokens::new(source.bytes, 0..source.bytes.len()) {
-        if let Some(places) = uses.get_mut(source.text(token)).filter(|_| syntax::definition_of(source, token).is_none()) {
+        if let Some(places) =
+            uses.get_mut(source.text(token)).filter(|_| syntax::definition_of(source, token).is_none())
+        {
             places.push(token);
         }
     }
@@ -133,7 +149,9 @@ fn formed(source: &Source, chain: &Chain, uses: &FxHashMap<&[u8], Vec<Token>>) -
     let build = |arguments: &[Vec<Token>]| {
         let piece = |piece: &Piece| match piece {
             Piece::Text(text) => Some(text.clone()),
-            Piece::Argument(index) => Some(arguments.get(*index)?.first().map(|&token| source.string(token)).unwrap_or_default()),
+            Piece::Argument(index) => {
+                Some(arguments.get(*index)?.first().map(|&token| source.string(token)).unwrap_or_default())
+            }
         };
         Some(source.string(chain.prefix) + &chain.rest.iter().map(piece).collect::<Option<String>>()?)
     };
@@ -145,10 +163,14 @@ fn formed(source: &Source, chain: &Chain, uses: &FxHashMap<&[u8], Vec<Token>>) -
         let outer = source.directive_at(place.start).and_then(|directive| Macro::of(directive, source));
         let is_passed_on = |&token: &Token| {
             outer.as_ref().is_some_and(|outer| {
-                source.says(Some(token), "__VA_ARGS__") || outer.parameters.iter().any(|&p| source.text(p) == source.text(token))
+                source.says(Some(token), "__VA_ARGS__")
+                    || outer.parameters.iter().any(|&p| source.text(p) == source.text(token))
             })
         };
-        let pasted = chain.rest.iter().filter_map(|piece| if let Piece::Argument(index) = piece { arguments.get(*index) } else { None });
+        let pasted = chain
+            .rest
+            .iter()
+            .filter_map(|piece| if let Piece::Argument(index) = piece { arguments.get(*index) } else { None });
         if pasted.flatten().any(is_passed_on) { None } else { Some((build(&arguments)?, place)) }
     };
     uses.get(source.text(chain.owner.name))?.iter().map(one).collect()
@@ -156,7 +178,8 @@ fn formed(source: &Source, chain: &Chain, uses: &FxHashMap<&[u8], Vec<Token>>) -
 
 /// What `prefix` becomes, if that is all that changes in each of the names that HIP has.
 fn common_prefix(prefix: &str, rows: &[&Row]) -> Option<String> {
-    let mut swaps = rows.iter().filter(|row| !row.hip.is_empty()).map(|row| row.hip.strip_suffix(&row.cuda[prefix.len()..]));
+    let mut swaps =
+        rows.iter().filter(|row| !row.hip.is_empty()).map(|row| row.hip.strip_suffix(&row.cuda[prefix.len()..]));
     let first = swaps.next()??;
     (!first.is_empty() && swaps.all(|swap| swap == Some(first))).then(|| first.to_owned())
 }

@@ -10,8 +10,20 @@ use crate::translate::arms::{Arm, Treatment};
 use crate::translate::pass::Pass;
 
 /// Parts of the words with which a body says that it does not do the job.
-const GIVING_UP: [&str; 12] =
-    ["assert", "trap", "abort", "exit", "throw", "printf", "unsupported", "unreachable", "implemented", "invalid", "no_device", "unused"];
+const GIVING_UP: [&str; 12] = [
+    "assert",
+    "trap",
+    "abort",
+    "exit",
+    "throw",
+    "printf",
+    "unsupported",
+    "unreachable",
+    "implemented",
+    "invalid",
+    "no_device",
+    "unused",
+];
 /// A longer body is more than a wrapper, and may share a layout with others.
 const LONGEST: usize = 16 << 10;
 
@@ -43,12 +55,15 @@ fn can_avoid(pass: &Pass, index: usize, troubled: &FxHashSet<usize>) -> bool {
     }
     let chain: Vec<_> = arms.chain(arm.first).take(16).collect();
     let fallback = chain.iter().find(|&&later| later > index && arms.all[later].holds[DEVICE] != Some(false));
-    let Some(fallback) = fallback.filter(|later| !troubled.contains(later)).map(|&later| &arms.all[later]) else { return false };
+    let Some(fallback) = fallback.filter(|later| !troubled.contains(later)).map(|&later| &arms.all[later]) else {
+        return false;
+    };
     let (start, end) = (arms.all[arm.first].directive.start, arms.all[chain[chain.len() - 1]].end);
     end - start < LONGEST
         && fallback.holds[DEVICE] == Some(true)
         && arms.is_live(fallback.body.start)
-        && parameters(source, start, end).is_some_and(|parameters| does_the_same_job(source, arm, fallback, &parameters))
+        && parameters(source, start, end)
+            .is_some_and(|parameters| does_the_same_job(source, arm, fallback, &parameters))
 }
 
 /// The parameters of the function whose whole body is `start..end`.
@@ -64,17 +79,23 @@ fn parameters(source: &Source, start: usize, end: usize) -> Option<Vec<Token>> {
     if matches!(source.text(name), b"if" | b"for" | b"while" | b"switch" | b"constexpr") {
         return None;
     }
-    let declared = |part: &Vec<Token>| part.iter().take_while(|t| !t.is(b'=') && !t.is(b'[')).filter(|t| t.kind == Kind::Word).last().copied();
+    let declared = |part: &Vec<Token>| {
+        part.iter().take_while(|t| !t.is(b'=') && !t.is(b'[')).filter(|t| t.kind == Kind::Word).last().copied()
+    };
     Some(syntax::parts(source, open)?.iter().filter_map(declared).collect())
 }
 
 /// The fallback must compute something from every parameter that the fast arm uses.
 fn does_the_same_job(source: &Source, fast: &Arm, fallback: &Arm, parameters: &[Token]) -> bool {
-    let code = |arm: &Arm| -> Vec<Token> { source.after(arm.body.start + 1).take_while(|t| t.end <= arm.body.end).collect() };
+    let code =
+        |arm: &Arm| -> Vec<Token> { source.after(arm.body.start + 1).take_while(|t| t.end <= arm.body.end).collect() };
     let (fast, fallback) = (code(fast), code(fallback));
     let uses = |code: &[Token], name: Token| code.iter().any(|&token| source.text(token) == source.text(name));
-    let gives_up = |&token: &Token| token.kind == Kind::Word && GIVING_UP.iter().any(|part| syntax::lowercase(source, token).contains(part));
-    let discards = fallback.windows(3).any(|three| three[0].is(b'(') && source.says(Some(three[1]), "void") && three[2].is(b')'));
+    let gives_up = |&token: &Token| {
+        token.kind == Kind::Word && GIVING_UP.iter().any(|part| syntax::lowercase(source, token).contains(part))
+    };
+    let discards =
+        fallback.windows(3).any(|three| three[0].is(b'(') && source.says(Some(three[1]), "void") && three[2].is(b')'));
     !parameters.is_empty()
         && !discards
         && !fallback.iter().any(gives_up)

@@ -16,12 +16,14 @@ pub fn warp_size(pass: &mut Pass, word: Token) -> bool {
 /// Host code picks kernels by `major` and `minor`, and only those for the stated architecture have a body.
 pub fn capability(pass: &mut Pass, word: Token) -> bool {
     let source = pass.source;
-    let Some(object) = object_of(source, word).filter(|_| !pass.is_hip_code(word.start) && !source.precedes(word, "(")) else {
+    let Some(object) = object_of(source, word).filter(|_| !pass.is_hip_code(word.start) && !source.precedes(word, "("))
+    else {
         return true;
     };
     let mut words = source.after(object.start).take_while(|token| token.end <= object.access).take(16);
     let is_properties = |token: Token| {
-        pass.memory.properties.contains(source.text(token)) || token.kind == Kind::Word && syntax::lowercase(source, token).contains("prop")
+        pass.memory.properties.contains(source.text(token))
+            || token.kind == Kind::Word && syntax::lowercase(source, token).contains("prop")
     };
     if words.any(is_properties) {
         let function = if source.text(word) == b"major" { "hipify_major_of" } else { "hipify_minor_of" };
@@ -32,7 +34,8 @@ pub fn capability(pass: &mut Pass, word: Token) -> bool {
 
 pub fn declaration(pass: &mut Pass, word: Token) -> bool {
     let source = pass.source;
-    let name = source.after(word.end).take(4).find(|&token| token.kind == Kind::Word && !source.says(Some(token), "const"));
+    let name =
+        source.after(word.end).take(4).find(|&token| token.kind == Kind::Word && !source.says(Some(token), "const"));
     pass.memory.properties.extend(name.map(|name| source.text(name)));
     false
 }
@@ -66,7 +69,10 @@ fn object_of(source: &Source, member: Token) -> Option<Object> {
     let access = access_before(source, member, false)?;
     let is_name = |token: Token| {
         token.kind == Kind::Word
-            && !matches!(source.text(token), b"return" | b"else" | b"case" | b"if" | b"while" | b"for" | b"do" | b"throw")
+            && !matches!(
+                source.text(token),
+                b"return" | b"else" | b"case" | b"if" | b"while" | b"for" | b"do" | b"throw"
+            )
             && syntax::definition_of(source, token).is_none()
     };
     let (mut first, mut cursor) = (None, access);
@@ -87,7 +93,10 @@ fn object_of(source: &Source, member: Token) -> Option<Object> {
                 first = Some(link);
             }
             cursor = link;
-        } else if last.is(b'>') && (cursor.is(b'(') || cursor.is(b':')) && let Some(open) = template_start(source, last) {
+        } else if last.is(b'>')
+            && (cursor.is(b'(') || cursor.is(b':'))
+            && let Some(open) = template_start(source, last)
+        {
             cursor = open;
         } else {
             break;
@@ -104,7 +113,9 @@ fn is_cast(source: &Source, open: Token) -> bool {
 /// The `<` of `name<...>`, if what lies between can only be template arguments.
 fn template_start(source: &Source, close: Token) -> Option<Token> {
     let mut depth = 1;
-    let plain = |token: &Token| matches!(token.kind, Kind::Word | Kind::Number | Kind::Punct(b'<' | b'>' | b':' | b'*' | b',' | b'&'));
+    let plain = |token: &Token| {
+        matches!(token.kind, Kind::Word | Kind::Number | Kind::Punct(b'<' | b'>' | b':' | b'*' | b',' | b'&'))
+    };
     let open = source.before(close).take(24).take_while(plain).find(|token| {
         depth += i32::from(token.is(b'>')) - i32::from(token.is(b'<'));
         depth == 0

@@ -34,7 +34,8 @@ impl Macro {
 /// The file's own macro of this name. Of several definitions, the last.
 pub fn own_macro<'p>(pass: &'p Pass, name: &[u8]) -> Option<&'p Macro> {
     let source = pass.source;
-    let all = || source.directives.iter().filter_map(|d| Macro::of(d, source)).map(|m| (source.text(m.name), m)).collect();
+    let all =
+        || source.directives.iter().filter_map(|d| Macro::of(d, source)).map(|m| (source.text(m.name), m)).collect();
     pass.memory.macros.get_or_init(all).get(name)
 }
 
@@ -68,15 +69,28 @@ pub fn follows_type(source: &Source, word: Token) -> bool {
     let Some(last) = source.previous(word).filter(|token| token.kind == Kind::Word) else { return false };
     let starts_expression = matches!(
         source.text(last),
-        b"return" | b"else" | b"do" | b"case" | b"throw" | b"new" | b"sizeof" | b"defined" | b"co_return" | b"using" | b"template"
-            | b"not" | b"and" | b"or"
+        b"return"
+            | b"else"
+            | b"do"
+            | b"case"
+            | b"throw"
+            | b"new"
+            | b"sizeof"
+            | b"defined"
+            | b"co_return"
+            | b"using"
+            | b"template"
+            | b"not"
+            | b"and"
+            | b"or"
     );
     !starts_expression && definition_of(source, last).is_none()
 }
 
 /// Whether a function's body starts after the `)` of its parameters.
 pub fn body_follows(source: &Source, close: Token) -> bool {
-    let mut rest = source.after(close.end).take(4).skip_while(|&token| matches!(source.text(token), b"const" | b"noexcept"));
+    let mut rest =
+        source.after(close.end).take(4).skip_while(|&token| matches!(source.text(token), b"const" | b"noexcept"));
     rest.next().is_some_and(|token| token.is(b'{'))
 }
 

@@ -30,7 +30,12 @@ pub fn word(pass: &mut Pass, word: Token) -> bool {
             record(pass, word.range(), || format!("it uses `{}`", source.string(word)));
         }
     } else if name == b"warp_size" && source.precedes(word, "(") {
-        if source.before(word).take(6).map(|token| source.text(token)).eq([":", ":", "cuda", ":", ":", "at"].map(str::as_bytes)) {
+        if source
+            .before(word)
+            .take(6)
+            .map(|token| source.text(token))
+            .eq([":", ":", "cuda", ":", ":", "at"].map(str::as_bytes))
+        {
             record(pass, word.range(), || "it uses `at::cuda::warp_size()`".into());
         }
     } else if source.after(word.end).take(3).map(|token| source.text(token)).eq(["=", "64", ";"].map(str::as_bytes)) {
@@ -75,7 +80,10 @@ fn rocm_arm(pass: &mut Pass, body: Range<usize>) {
             sixty_four |= number(source.text(token)) == Some(64);
         } else if token.kind == Kind::Word && pass.arms.testing_at(token.start).is_none() && !pass.is_off(token.start) {
             let lower = syntax::lowercase(source, token);
-            if lower.starts_with("__shfl") || lower.contains("warp") && !lower.contains("warps") || lower.contains("wavefront") {
+            if lower.starts_with("__shfl")
+                || lower.contains("warp") && !lower.contains("warps")
+                || lower.contains("wavefront")
+            {
                 warp_word = Some(token);
             }
             if names_width(source, token) && is_set_to_other_than_32(source, token) {
@@ -90,19 +98,25 @@ fn rocm_arm(pass: &mut Pass, body: Range<usize>) {
 
 fn names_width(source: &Source, word: Token) -> bool {
     let lower = syntax::lowercase(source, word);
-    let group = lower.contains("warp") && !lower.contains("warps") || lower.contains("wave") && !lower.contains("waves");
+    let group =
+        lower.contains("warp") && !lower.contains("warps") || lower.contains("wave") && !lower.contains("waves");
     let measure = ["size", "width", "threads", "lanes"].iter().any(|part| lower.contains(part));
-    group && (measure || matches!(&lower[..], "warp" | "kwarp" | "wavefront")) || lower.contains("warpsize") || lower.contains("wavesize")
+    group && (measure || matches!(&lower[..], "warp" | "kwarp" | "wavefront"))
+        || lower.contains("warpsize")
+        || lower.contains("wavesize")
 }
 
 fn is_set_to_other_than_32(source: &Source, name: Token) -> bool {
     let defined = syntax::definition_of(source, name).is_some_and(|directive| directive.verb == Verb::Define);
     let assigned = source.precedes(name, "=") && !source.precedes(name, "==");
-    let mut value = source.after(name.end).take(8).filter(|token| !token.is(b'=') && !token.is(b'(') && !token.is(b')'));
+    let mut value =
+        source.after(name.end).take(8).filter(|token| !token.is(b'=') && !token.is(b'(') && !token.is(b')'));
     // A default argument follows `warpSize` wherever that goes, and a function is no width.
-    let is_parameter = assigned && !source.after(name.end).take(32).take_while(|t| !t.is(b'{') && !t.is(b',')).any(|t| t.is(b';'));
+    let is_parameter =
+        assigned && !source.after(name.end).take(32).take_while(|t| !t.is(b'{') && !t.is(b',')).any(|t| t.is(b';'));
     let takes_arguments = source.bytes.get(name.end) == Some(&b'(');
-    (defined && !takes_arguments || assigned && !is_parameter) && value.next().is_some_and(|first| number(source.text(first)) != Some(32))
+    (defined && !takes_arguments || assigned && !is_parameter)
+        && value.next().is_some_and(|first| number(source.text(first)) != Some(32))
 }
 
 /// The first evidence stands, unless a later one depends on no switch.

@@ -1,0 +1,116 @@
+//! The main job, and its other endings: standard output, a diff, and in place.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::{FINDINGS, note, print};
+use crate::config::{Options, Settings};
+use crate::diagnostic::{FileFindings, Severity};
+use crate::error::{Error, IoContext, Result};
+use crate::paths::{Canonical, spelled_from};
+use crate::project::{self, Ending, Mirror, Twin, Unit, Warps};
+use crate::report::{Paths, count, diff, text};
+use crate::translate::{Context, Role};
+
+const STDIN: &str = "<stdin>";
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    options: Options,
+    /// Print what would change as a unified diff, and write nothing
+    #[arg(long, conflicts_with = "in_place")]
+    diff: bool,
+    /// Replace the sources with their translations, and keep each original as NAME.prehip
+    #[arg(long, conflicts_with = "output")]
+    in_place: bool,
+}
+
+pub fn run(Args { mut options, diff, in_place }: Args) -> Result<ExitCode> {
+    if options.sources.iter().any(|source| source == Path::new("-")) {
+        if options.sources.len() > 1 || options.output.is_some() || in_place {
+            let message = "standard input can only be translated alone, to standard output";
+            return Err(Error::new(message, "drop the other sources, -o and --in-place, or save the text as a file"));
+        }
+        options.sources.clear();
+        let original = project::read_within_limit(std::io::stdin().lock(), 0, STDIN.as_ref())?;
+        return one_file(&options.resolve()?, None, &original, diff);
+    }
+    // One file with no -o goes to standard output, even where a config names an output folder.
+    let alone =
+        matches!(&options.sources[..], [only] if !only.is_dir()) && options.output.is_none() && !diff && !in_place;
+    if let Some(pipe) = options.sources.first().filter(|only| alone && only.exists() && !only.is_file()) {
+        let message = format!("{} is not a regular file", pipe.display());
+        return Err(Error::new(message, "to translate a stream, pipe it into `hipify-rs -`"));
+    }
+    let settings = options.resolve()?;
+    if alone {
+        one_file(&settings, Some(&settings.sources[0]), &project::read_source(&settings.sources[0])?.0, false)
+    } else if diff {
+        show_diff(&settings)
+    } else if in_place {
+        let done = project::in_place(&settings)?;
+        let changed = done.files.iter().filter(|(.., changed)| *changed).count();
+        let summary = format!("changed {changed} of {} in place", count(done.files.len(), "file"));
+        Ok(finish(&settings, &done.findings, Some(summary + &warps(&done.units))))
+    } else {
+        report(&settings, &project::mirror(&settings)?)
+    }
+}
+
+fn one_file(settings: &Settings, path: Option<&PathBuf>, original: &[u8], as_diff: bool) -> Result<ExitCode> {
+    let place = match path {
+        Some(path) => path.clone(),
+        None => Canonical::existing(".").context("read", "the working folder")?.as_path().join(STDIN),
+    };
+    let is_cuda = path.is_none() || settings.cuda_files.contains(&place);
+    let role = if is_cuda { Role::Cuda } else { Role::of(&place).unwrap_or(Role::Header) };
+    let (text, findings) = project::single(settings, &Context::new(settings)?, &place, original, role)?;
+    print(if as_diff { diff::unified(STDIN, STDIN, original, &text) } else { text })?;
+    let path = path.map_or(STDIN.to_owned(), |path| path.to_string_lossy().into_owned());
+    Ok(finish(settings, &[FileFindings { path, findings }], None))
+}
+
+fn show_diff(settings: &Settings) -> Result<ExitCode> {
+    let here = Canonical::existing(".").context("read", "the working folder")?;
+    let compare = |twin: &Twin| {
+        let new = twin.source.with_file_name(twin.output.rsplit('/').next().unwrap_or(twin.output));
+        let [old, new] = [twin.source, &new].map(|path| spelled_from(path, &here));
+        Ok(if twin.is_forward { Vec::new() } else { diff::unified(&old, &new, twin.original, twin.text) })
+    };
+    let done = project::translate(settings, &Context::new(settings)?, Ending::Report, &compare)?;
+    let changes: Vec<_> = done.files.iter().map(|(.., change)| change).filter(|change| !change.is_empty()).collect();
+    changes.iter().try_for_each(print)?;
+    let summary = format!("{} of {} would change", changes.len(), count(done.files.len(), "file"));
+    Ok(finish(settings, &done.findings, Some(summary + &warps(&done.units))))
+}
+
+/// Prints a mirror's findings and summary, and gives the exit code that they call for.
+pub fn report(settings: &Settings, mirror: &Mirror) -> Result<ExitCode> {
+    let (files, out) = (count(mirror.manifest.files.len(), "file"), Paths::here().show(settings.required_output()?));
+    let removed = if mirror.removed == 0 { String::new() } else { format!(", {} removed", mirror.removed) };
+    let summary =
+        format!("translated {files} into {out} ({} written{removed}){}", mirror.written, warps(&mirror.units));
+    Ok(finish(settings, &mirror.findings, Some(summary)))
+}
+
+fn warps(units: &[Unit]) -> String {
+    let with = |warps| units.iter().filter(|unit| unit.warps == warps).count();
+    match (with(Warps::Lanes32), with(Warps::Native)) {
+        (0, 0) => String::new(),
+        (emulated, 0) => format!("; 32-lane warps in {}", count(emulated, "unit")),
+        (0, native) => format!("; native warps in {}", count(native, "unit")),
+        (emulated, native) => format!("; 32-lane warps in {}, native in {native}", count(emulated, "unit")),
+    }
+}
+
+fn finish(settings: &Settings, findings: &[FileFindings], summary: Option<String>) -> ExitCode {
+    let least = if settings.quiet { Severity::Error } else { Severity::Note };
+    let _ = anstream::stderr().write_all(text::render(findings, least, &Paths::here()).as_bytes());
+    let (errors, warnings) = (text::total(findings, Severity::Error), text::total(findings, Severity::Warning));
+    if let Some(summary) = summary.filter(|_| !settings.quiet) {
+        note(format_args!("{}; {}, {}", text::printable(&summary), count(errors, "error"), count(warnings, "warning")));
+    }
+    if settings.strict && errors + warnings > 0 { FINDINGS.into() } else { ExitCode::SUCCESS }
+}

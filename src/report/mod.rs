@@ -1,0 +1,28 @@
+//! Findings and changes, in the forms that people and tools read.
+
+pub mod diff;
+pub mod text;
+
+use std::path::Path;
+
+use crate::paths::{Canonical, spelled_from};
+
+/// Shows paths from the working folder, where that is short enough to be of use.
+pub struct Paths(Option<Canonical>);
+
+impl Paths {
+    pub fn here() -> Self {
+        Self(Canonical::existing(".").ok())
+    }
+
+    pub fn show(&self, path: impl AsRef<Path>) -> String {
+        let path = path.as_ref();
+        let relative = self.0.as_ref().filter(|_| path.is_absolute()).map(|base| spelled_from(path, base));
+        relative.filter(|near| !near.starts_with("../../../")).unwrap_or_else(|| path.display().to_string())
+    }
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
