@@ -9,8 +9,9 @@ use super::{FINDINGS, note, print};
 use crate::config::Options;
 use crate::error::{Error, IoContext, Result};
 use crate::paths::Canonical;
-use crate::plan::jobs::{Cost, Limits, count};
+use crate::plan::jobs::{Cost, Limits};
 use crate::plan::{Base, Choices, Language, Machine, Plan, Request, Saved, Step};
+use crate::report::count;
 
 #[derive(clap::Args)]
 pub struct Args {

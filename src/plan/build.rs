@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::history::History;
-use super::jobs::{Bytes, count};
+use super::jobs::Bytes;
 use super::{Plan, STATE};
 use crate::error::{Error, IoContext, Result};
+use crate::report::count;
 use crate::toolchain;
 use crate::version::Version;
 

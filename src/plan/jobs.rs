@@ -10,6 +10,7 @@ use super::flags::Language;
 use super::spec::Machine;
 use crate::error::{Error, Result};
 use crate::host;
+use crate::report::count;
 
 const GIB: u64 = 1 << 30;
 
@@ -91,10 +92,6 @@ impl fmt::Display for Jobs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} at a time: {}", count(self.depth, "job"), self.why)
     }
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 impl Limits {
