@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Runs hipify-rs on small inputs that other translators get wrong: run.py [FOLDER...]
+
+A case is a folder with the input under in/ and an expect.txt of these lines:
+
+    # text              why the case exists
+    link NAME TARGET    a symbolic link to make first
+    root DIR            the folder to translate (default: in/ itself)
+    include DIR         passed as -I, in order
+    compile FILE        its translation must compile to an object for gfx942, with no extra flag
+    has FILE TEXT       its translation contains TEXT
+    lacks FILE TEXT     its translation does not
+    reports TEXT        hipify-rs prints TEXT, and exits with 0 or 1
+
+Paths after `link` and `root` are relative to in/; other paths are relative to the root. In every case the input
+must be left as it was. HIPIFY_RS_BIN names the binary and ROCM_PATH the folder from scripts/toolchains/rocm.sh.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+
+def contents(folder: Path) -> dict[Path, bytes]:
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def first_fault(case: Path, work: Path) -> str | None:
+    lines = [line.split(" ", 1) for line in (case / "expect.txt").read_text("utf-8").splitlines()]
+
+    def values(key: str) -> list[str]:
+        return [line[1] for line in lines if line[0] == key]
+
+    def twin(name: str) -> Path:
+        return out / re.sub(r"\.cu$", ".hip", name)
+
+    shutil.copytree(case / "in", work / "in", copy_function=shutil.copyfile)
+    for name, target in (value.split(" ", 1) for value in values("link")):
+        (work / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        (work / "in" / name).symlink_to(target)
+    root, out = Path(work, "in", *values("root")), work / "out"
+    before = contents(work / "in")
+    command = [os.environ.get("HIPIFY_RS_BIN", "hipify-rs"), root, "-o", out]
+    try:
+        done = subprocess.run(command + [f"-I{root / d}" for d in values("include")], capture_output=True, timeout=20)
+    except subprocess.TimeoutExpired:
+        return "no answer in 20 s"
+    printed = (done.stdout + done.stderr).decode(errors="replace")
+    if done.returncode not in ((0, 1) if values("reports") else (0,)):
+        return f"exit {done.returncode}: {printed.strip()[-120:]}"
+    if contents(work / "in") != before:
+        return "the input changed"
+    for text in values("reports"):
+        if text not in printed:
+            return f"not reported: {text}"
+    for key in ("has", "lacks"):
+        for name, text in (value.split(" ", 1) for value in values(key)):
+            if not twin(name).exists():
+                return f"no translation of {name}"
+            if (text.encode() in twin(name).read_bytes()) != (key == "has"):
+                return f"expected: {name} {key} {text}"
+    hipcc = [Path(os.environ["ROCM_PATH"], "bin/hipcc"), "--offload-arch=gfx942", "-std=c++17", "-O1", "-w", "-c"]
+    for name in values("compile"):
+        command = [*hipcc, *(f"-I{out / d}" for d in values("include")), "-x", "hip", twin(name), "-o", work / "k.o"]
+        built = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if built.returncode:
+            return f"{name}: " + (re.findall(r"error: (.*)", built.stderr) or [built.stderr])[0][:120]
+    return None
+
+
+def check(case: Path) -> str | None:
+    with tempfile.TemporaryDirectory() as work:
+        return first_fault(case, Path(work))
+
+
+def main() -> int:
+    folders = [Path(folder) for folder in sys.argv[1:]] or [Path(__file__).parent]
+    cases = sorted(path.parent for folder in folders for path in folder.rglob("expect.txt"))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        faults = {case: fault for case, fault in zip(cases, pool.map(check, cases), strict=True) if fault}
+    for case, fault in faults.items():
+        print(f"{case.name}: {fault}")
+    print(f"{len(cases) - len(faults)} of {len(cases)} cases hold")
+    return 1 if faults or not cases else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
