@@ -1,6 +1,7 @@
 //! `plan` and `build`, and the commands that their ninja file runs.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -29,6 +30,12 @@ pub struct Args {
     /// Go on with the other files after one fails to compile
     #[arg(short, long, help_heading = "Building")]
     keep_going: bool,
+    /// For the Python package: a JSON list of targets, instead of the config's
+    #[arg(long, hide = true)]
+    targets: Option<PathBuf>,
+    /// For the Python package: print what the plan was made from, as a JSON list
+    #[arg(long, hide = true)]
+    list_inputs: bool,
     #[command(flatten)]
     choices: Choices,
     /// Flags as nvcc takes them
@@ -54,16 +61,19 @@ struct Again {
 
 impl Args {
     fn request(self, args: Vec<String>, base: Base, earlier: Option<Saved>) -> Request {
-        let Self { options, link, preload, choices, nvcc_flags, .. } = self;
-        Request { options, choices, link, preload, nvcc_flags, args, base, earlier }
+        let Self { options, link, preload, choices, nvcc_flags, targets, .. } = self;
+        Request { options, choices, link, preload, nvcc_flags, targets, args, base, earlier }
     }
 }
 
 /// `line` is the whole command line.
 pub fn run(args: Args, line: &[OsString], build: bool) -> Result<ExitCode> {
-    let (verbose, keep_going) = (args.verbose, args.keep_going);
+    let (verbose, keep_going, list_inputs) = (args.verbose, args.keep_going, args.list_inputs);
     let folder = Canonical::existing(".").context("read", "the working folder")?;
     let plan = Plan::make(args.request(text(&line[1..])?, Base::at(folder.as_path()), None))?;
+    if list_inputs {
+        return print(serde_json::json!(plan.watched).to_string()).map(|()| ExitCode::SUCCESS);
+    }
     let code = super::translate::report(&plan.settings, &plan.mirror)?;
     if verbose {
         plan.dropped().for_each(|(option, reason)| note(format_args!("dropped {option}: {reason}")));

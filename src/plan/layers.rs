@@ -13,7 +13,6 @@ const IMPLIED: [&str; 7] = ["-c", "-dc", "-dw", "-shared", "-link", "-MD", "-MMD
 
 pub struct Layers<'a> {
     spec: &'a Spec,
-    spec_base: Base,
     /// What `-I`, `-D` and `-U` say before `--`.
     common: Flags,
     /// What stands after `--`, and how to read it.
@@ -32,7 +31,7 @@ pub fn common(settings: &Settings) -> Flags {
 
 impl<'a> Layers<'a> {
     pub fn new(spec: &'a Spec, settings: &Settings, args: &'a [String], reader: Reader<'a>) -> Self {
-        Self { spec, spec_base: Base::at(&spec.base), common: common(settings), args, reader }
+        Self { spec, common: common(settings), args, reader }
     }
 
     /// The file entries of a target, the build's first.
@@ -63,7 +62,7 @@ impl<'a> Layers<'a> {
         target.objects.iter().for_each(|file| flags.link_file(file.clone()));
         target.library_dirs.iter().for_each(|folder| flags.library_dir(folder.clone()));
         target.libraries.iter().for_each(|name| flags.library(name));
-        self.config_reader().link(&target.link_flags, &mut flags);
+        Reader { base: &Base::at(&target.keys.base), ..self.reader }.link(&target.link_flags, &mut flags);
         flags.link.extend(later);
         Ok(flags)
     }
@@ -73,17 +72,14 @@ impl<'a> Layers<'a> {
         keys.system_include_dirs.iter().for_each(|folder| flags.system_include(folder.clone()));
         keys.defines.iter().for_each(|definition| flags.define(definition));
         keys.undefines.iter().for_each(|name| flags.undefine(name));
+        let reader = Reader { base: &Base::at(&keys.base), ..self.reader };
         if cuda {
-            nvcc(self.config_reader(), &keys.nvcc_flags, flags)?;
+            nvcc(reader, &keys.nvcc_flags, flags)?;
             flags.hip.extend(keys.hip_flags.iter().cloned());
         } else {
-            self.config_reader().host(&keys.host_flags, flags);
+            reader.host(&keys.host_flags, flags);
         }
         Ok(())
-    }
-
-    fn config_reader(&self) -> Reader<'_> {
-        Reader { base: &self.spec_base, ..self.reader }
     }
 }
 

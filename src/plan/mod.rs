@@ -58,6 +58,8 @@ pub struct Request {
     pub link: Option<String>,
     pub preload: Vec<String>,
     pub nvcc_flags: Vec<String>,
+    /// A file of targets that take the place of the config's.
+    pub targets: Option<PathBuf>,
     /// The command line that all this came from, and where its paths start.
     pub args: Vec<String>,
     pub base: Base,
@@ -70,6 +72,8 @@ pub struct Plan {
     pub mirror: Mirror,
     pub jobs: Jobs,
     pub out: Canonical,
+    /// The files and folders that the plan was made from, as OUT sees them.
+    pub watched: Vec<String>,
     graph: Graph,
     tools: Tools,
     costs: FxHashMap<String, Record>,
@@ -82,11 +86,15 @@ pub struct Plan {
 impl Plan {
     /// Translates, and writes the plan.
     pub fn make(request: Request) -> Result<Self> {
-        let Request { options, choices, link, preload, nvcc_flags, args, base, earlier } = request;
+        let Request { options, choices, link, preload, nvcc_flags, targets, args, base, earlier } = request;
         let names_rocm = options.rocm.is_some();
         let mut settings = options.resolve()?;
         let out = settings.required_output()?.clone();
-        let (sections, spec) = Sections::read(&settings)?;
+        let (sections, mut spec) = Sections::read(&settings)?;
+        if let Some(file) = targets {
+            spec.targets = project::generated_targets(&base.locate(file), &base.locate(""))?;
+            settings.sources.clear();
+        }
         let choices =
             choices.or(spec.choices.clone()).or(earlier.as_ref().map(|it| it.choices.clone()).unwrap_or_default());
         let jobs = earlier.as_ref().map(|earlier| earlier.depth).or(settings.jobs).and_then(NonZeroUsize::new);
@@ -130,8 +138,8 @@ impl Plan {
                 ..Saved::new()
             },
         };
-        let plan = Self { settings, mirror, jobs, out, graph, tools, costs, program, _lock: lock };
-        plan.write_all(&saved, &watched)?;
+        let plan = Self { settings, mirror, jobs, out, watched, graph, tools, costs, program, _lock: lock };
+        plan.write_all(&saved, &plan.watched)?;
         Ok(plan)
     }
 

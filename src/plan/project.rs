@@ -10,7 +10,7 @@ use super::layers::Layers;
 use super::spec::{self, Kind, Spec, TargetSpec};
 use super::tools::Tools;
 use crate::config::{Settings, source_path};
-use crate::error::{Error, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::paths::Canonical;
 
 /// The parts of the config that building reads.
@@ -27,9 +27,17 @@ impl Sections {
     pub fn read(settings: &Settings) -> Result<(Self, Spec)> {
         let Some(file) = &settings.file else { return Ok(Default::default()) };
         let mut sections: Self = file.parse()?;
-        let spec = Spec::read(&file.path, std::mem::take(&mut sections.build), std::mem::take(&mut sections.target))?;
+        let (build, targets) = (std::mem::take(&mut sections.build), std::mem::take(&mut sections.target));
+        let spec = Spec::read(&file.path, file.folder.as_path(), build, targets)?;
         Ok((sections, spec))
     }
+}
+
+/// The targets that the Python package wrote, as a JSON list. Their paths start at `base`.
+pub fn generated_targets(file: &Path, base: &Path) -> Result<Vec<TargetSpec>> {
+    let tables = serde_json::from_slice(&std::fs::read(file).context("read", file)?)
+        .map_err(|cause| Error::new(format!("{}: {cause}", file.display()), "give each extension lists of strings"))?;
+    Ok(Spec::read(file, base, toml::Table::new(), tables)?.targets)
 }
 
 /// The config's targets and that of `--link`, each with its sources, its kind and its output's final name.

@@ -81,6 +81,8 @@ impl Kind {
 /// The keys that `[build]`, a target and a file entry share. Paths are absolute.
 #[derive(Debug, Clone, Default)]
 pub struct CompileKeys {
+    /// Where the paths among the flags start.
+    pub base: PathBuf,
     pub include_dirs: Vec<PathBuf>,
     pub system_include_dirs: Vec<PathBuf>,
     pub defines: Vec<String>,
@@ -131,8 +133,6 @@ impl Default for Runpath {
 
 #[derive(Debug, Clone, Default)]
 pub struct Spec {
-    /// The config file's folder.
-    pub base: PathBuf,
     pub choices: Choices,
     pub keys: CompileKeys,
     pub files: Vec<FileEntry>,
@@ -140,24 +140,24 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// `file` is absolute.
-    pub fn read(file: &Path, build: toml::Table, targets: Vec<toml::Table>) -> Result<Self> {
-        let mut keys = Keys { file, table: build, name: "[build]".into(), known: Vec::new() };
+    /// The paths in `file` start at `base`, which is absolute.
+    pub fn read(file: &Path, base: &Path, build: toml::Table, targets: Vec<toml::Table>) -> Result<Self> {
+        let mut keys = Keys { file, base, table: build, name: "[build]".into(), known: Vec::new() };
         let choices = Choices {
             arch: keys.list("arch")?,
-            rocm_path: keys.one::<PathBuf>("rocm-path")?.map(|path| keys.base().join(path)),
+            rocm_path: keys.one::<PathBuf>("rocm-path")?.map(|path| base.join(path)),
             launcher: keys.command("launcher")?,
             machine: Machine { memory: keys.one("memory")?, cpus: keys.one("cpus")? },
             cxx: keys.command("cxx")?,
             cc: keys.command("cc")?,
         };
-        let (base, shared, files) = (keys.base().to_owned(), keys.compile()?, keys.files()?);
+        let (shared, files) = (keys.compile()?, keys.files()?);
         keys.finish()?;
         let target = |(index, table)| {
-            Keys { file, table, name: format!("[[target]] number {}", index + 1), known: Vec::new() }.target()
+            Keys { file, base, table, name: format!("[[target]] number {}", index + 1), known: Vec::new() }.target()
         };
         let targets = targets.into_iter().enumerate().map(target).collect::<Result<_>>()?;
-        Ok(Self { base, choices, keys: shared, files, targets })
+        Ok(Self { choices, keys: shared, files, targets })
     }
 }
 
@@ -182,6 +182,7 @@ pub fn output_name(name: &str, kind: Kind, windows: bool) -> Result<String> {
 /// One table of the config, whose keys are taken out one by one.
 struct Keys<'a> {
     file: &'a Path,
+    base: &'a Path,
     table: toml::Table,
     name: String,
     known: Vec<&'static str>,
@@ -213,6 +214,7 @@ impl Keys<'_> {
 
     fn compile(&mut self) -> Result<CompileKeys> {
         Ok(CompileKeys {
+            base: self.base.to_owned(),
             include_dirs: self.paths("include-dirs")?,
             system_include_dirs: self.paths("system-include-dirs")?,
             defines: self.list("defines")?,
@@ -227,7 +229,7 @@ impl Keys<'_> {
         let tables = self.list("file")?;
         let entry = |table| {
             let name = format!("a `file` entry of {}", self.name);
-            let mut keys = Keys { file: self.file, table, name, known: Vec::new() };
+            let mut keys = Keys { file: self.file, base: self.base, table, name, known: Vec::new() };
             let sources = keys.paths("sources")?.iter().map(|source| source_path(source)).collect::<Result<_>>()?;
             let entry = FileEntry { sources, keys: keys.compile()? };
             keys.finish()?;
@@ -250,18 +252,14 @@ impl Keys<'_> {
     }
 
     fn paths(&mut self, key: &'static str) -> Result<Vec<PathBuf>> {
-        Ok(self.list::<PathBuf>(key)?.iter().map(|path| self.base().join(path)).collect())
+        Ok(self.list::<PathBuf>(key)?.iter().map(|path| self.base.join(path)).collect())
     }
 
     /// A command line, or the path of a program from the config's folder.
     fn command(&mut self, key: &'static str) -> Result<Option<String>> {
         let line = self.one::<String>(key)?;
-        let beside = |line: &str| Some(self.base().join(line)).filter(|path| line.contains('/') && path.is_file());
+        let beside = |line: &str| Some(self.base.join(line)).filter(|path| line.contains('/') && path.is_file());
         Ok(line.map(|line| beside(&line).map_or(line, |program| program.to_string_lossy().into_owned())))
-    }
-
-    fn base(&self) -> &Path {
-        self.file.parent().unwrap_or(self.file)
     }
 
     fn finish(&self) -> Result<()> {
