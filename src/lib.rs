@@ -23,3 +23,5 @@ mod version;
 
 #[doc(hidden)]
 pub use cli::main;
+#[cfg(fuzzing)]
+pub use translate::invariants::assert_invariants;

@@ -12,7 +12,7 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 
@@ -23,7 +23,7 @@ const FAILED: u8 = 2;
 
 /// Ports CUDA sources to HIP, and builds them for AMD GPUs.
 #[derive(Parser)]
-#[command(name = "hipify-rs", bin_name = "hipify-rs", version, arg_required_else_help = true)]
+#[command(name = "hipify-rs", bin_name = "hipify-rs", version)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 struct Cli {
     #[command(subcommand)]
@@ -81,6 +81,10 @@ fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
         Some(Command::Doctor(args)) => doctor::run(&args),
         Some(Command::Replan) => plan::again(),
         Some(Command::Step(step)) => plan::step(&step),
+        None if args.len() <= 1 && crate::config::Options::default().resolve()?.sources.is_empty() => {
+            note(Cli::command().render_help().ansi());
+            Ok(FAILED.into())
+        }
         None => translate::run(cli.translate),
     }
 }

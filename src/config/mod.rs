@@ -106,6 +106,12 @@ impl Settings {
         args.into_iter().map(OsString::from).collect()
     }
 
+    pub fn required_sources(&self) -> Result<&[PathBuf]> {
+        let missing =
+            || Error::new("no sources were given", "name a folder or a file, or set `sources` in hipify.toml");
+        (!self.sources.is_empty()).then_some(&self.sources[..]).ok_or_else(missing)
+    }
+
     pub fn required_output(&self) -> Result<&Canonical> {
         let missing = || Error::new("no output folder was given", "pass -o OUT, or set `output` in hipify.toml");
         self.output.as_ref().ok_or_else(missing)

@@ -27,7 +27,7 @@ pub struct Mirror {
 
 pub fn mirror(settings: &Settings) -> Result<Mirror> {
     let out = settings.required_output()?;
-    if settings.sources.iter().any(|source| source == out.as_path()) {
+    if settings.required_sources()?.iter().any(|source| source == out.as_path()) {
         return Err(Error::new(
             format!("{out} is both SRC and OUT"),
             "choose an output folder of its own, or pass --in-place",

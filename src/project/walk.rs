@@ -97,10 +97,8 @@ fn rooted(settings: &Settings) -> Result<Tree> {
         Canonical::existing(if source.is_dir() { source } else { source.parent().unwrap_or(source) })
             .context("read", source)
     };
-    let folders = settings.sources.iter().map(folder).collect::<Result<Vec<_>>>()?;
-    let first = folders.first().ok_or_else(|| {
-        Error::new("no sources were given", "name a folder or a file, or set `sources` in hipify.toml")
-    })?;
+    let folders = settings.required_sources()?.iter().map(folder).collect::<Result<Vec<_>>>()?;
+    let first = &folders[0];
     let root = folders.iter().try_fold(first.clone(), |root, folder| {
         let apart = || {
             Error::new(

@@ -1,6 +1,8 @@
 //! One file's bytes to edits, includes and findings. Nothing here reads or writes a file.
 
 mod arms;
+#[cfg(any(test, fuzzing))]
+pub mod invariants;
 mod pass;
 mod prologue;
 mod rules;

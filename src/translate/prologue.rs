@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{Draft, Input};
+use super::{Draft, Input, Role};
 use crate::config::Target;
 use crate::mappings::Needs;
 
@@ -62,17 +62,17 @@ impl Draft {
         Cow::Owned(out)
     }
 
-    fn lines(&self, input: &Input, inherited: &Inherited, target: &Target) -> String {
+    pub(super) fn lines(&self, input: &Input, inherited: &Inherited, target: &Target) -> String {
         const NATIVE: &str = "#define HIPIFY_WARP_NATIVE 1\n";
         let mut lines = match &inherited.native {
             Native::No => String::new(),
             Native::Yes => NATIVE.to_owned(),
             Native::With(switches) => format!("#if defined({})\n{NATIVE}#endif\n", switches.join(") || defined(")),
         };
-        if self.prologue.runtime {
+        let needs = (self.facts.needs | inherited.needs).without(self.facts.supplied);
+        if self.prologue.runtime || input.role == Role::Cuda && !needs.is_empty() {
             lines.push_str("#include <hip/hip_runtime.h>\n");
         }
-        let needs = (self.facts.needs | inherited.needs).without(self.facts.supplied);
         if let Some(folder) = input.compat_folder {
             lines.extend(needs.names().map(|name| format!("#include \"{folder}/{name}\"\n")));
         } else if !needs.is_empty() {

@@ -1,9 +1,17 @@
 //! Drives the real binary in temporary folders.
 #![allow(dead_code)]
 
+mod bytes;
+mod config;
 mod doctor;
 mod env;
+mod includes;
 mod nvcc;
+mod paths;
 mod plan;
+mod porting;
+mod rules;
 mod run;
+mod safety;
 mod support;
+mod translate;
