@@ -27,7 +27,7 @@ class Folder:
 
     def run(self, *args, code=0, **env):
         done = subprocess.run(
-            args, cwd=self.path, env=self.env | env, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+            args, cwd=self.path, env=self.env | env, errors="replace", stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
         assert done.returncode == code, done.stdout
         return done.stdout

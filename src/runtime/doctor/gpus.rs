@@ -29,7 +29,7 @@ fn runs(target: &str, gpu: &str) -> bool {
 
 /// `9.0.10` is gfx90a.
 fn posing_as(version: &str) -> Option<String> {
-    match version.split('.').map(|number| number.parse().ok()).collect::<Option<Vec<u8>>>()?[..] {
+    match version.split('.').map(|number| number.parse::<u8>().ok()).collect::<Option<Vec<_>>>()?[..] {
         [major, minor, step] => Some(format!("gfx{major}{minor:x}{step:x}")),
         _ => None,
     }
