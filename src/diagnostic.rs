@@ -31,6 +31,15 @@ macro_rules! codes {
         }
 
         impl Code {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            /// Markdown: a heading, a line that says what it is, and then the rest.
+            pub fn page(self) -> &'static str {
+                match self {
+                    $(Self::$variant => include_str!(concat!("../docs/findings/", $name, ".md")),)*
+                }
+            }
+
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*
@@ -51,6 +60,12 @@ codes! {
     MissingHeader "missing-header" Error,
     UnportedPtx "unported-ptx" Error,
     MergedTypes "merged-types" Error,
+    NvidiaLibrary "nvidia-library" Error,
+    SharedMemory "shared-memory" Error,
+    NarrowBallot "narrow-ballot" Warning,
+    FixedWarpSize "fixed-warp-size" Warning,
+    CudaInString "cuda-in-string" Warning,
+    RemovedFeature "removed-feature" Warning,
     MalformedSource "malformed-source" Warning,
     DeprecatedName "deprecated-name" Warning,
     SlowEmulation "slow-emulation" Warning,
@@ -60,6 +75,33 @@ codes! {
     SkippedFile "skipped-file" Warning,
     NativeWarps "native-warps" Note,
     PortableArm "portable-arm" Note,
+    DynamicSharedMemory "dynamic-shared-memory" Note,
+}
+
+impl Code {
+    pub fn summary(self) -> &'static str {
+        self.page().lines().nth(2).unwrap_or("")
+    }
+
+    /// Whether it only holds where a warp is a wavefront of 64 lanes.
+    pub fn needs_wide_warps(self) -> bool {
+        matches!(self, Self::NarrowBallot | Self::FixedWarpSize)
+    }
+}
+
+impl std::str::FromStr for Code {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let likeness = |code: &Self| (strsim::normalized_levenshtein(name, code.name()) * 100.0) as u32;
+        match Self::ALL.iter().copied().max_by_key(likeness) {
+            Some(code) if code.name() == name => Ok(code),
+            Some(code) if likeness(&code) >= 60 => {
+                Err(format!("no finding has the code `{name}`, but one has `{}`", code.name()))
+            }
+            _ => Err(format!("no finding has the code `{name}`")),
+        }
+    }
 }
 
 /// Every occurrence of one fault in one file.
@@ -82,6 +124,11 @@ impl Finding {
     pub fn count(&self) -> usize {
         self.places.len().max(1)
     }
+
+    /// `None` once, for one that is about a whole file.
+    pub fn each_place(&self) -> impl Iterator<Item = Option<&Place>> {
+        (0..self.count()).map(|index| self.places.get(index))
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -101,6 +148,14 @@ pub struct Place {
     pub excerpt: String,
     /// The bytes of `excerpt` that the finding is about.
     pub marked: Range<u32>,
+}
+
+impl Place {
+    /// The column just after what is marked.
+    pub fn end_column(&self) -> u32 {
+        let marked = self.excerpt.get(self.marked.start as usize..self.marked.end as usize).unwrap_or("");
+        self.column + marked.chars().count() as u32
+    }
 }
 
 /// How much of a long line an excerpt keeps on each side.

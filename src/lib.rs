@@ -2,6 +2,7 @@
 //!
 //! The command line is the interface. This library only lets the binary and the fuzz target share the code.
 
+mod check;
 mod cli;
 mod config;
 mod diagnostic;

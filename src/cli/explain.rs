@@ -1,18 +1,20 @@
-//! `explain`: what becomes of a name or a header.
+//! `explain`: what a code means, and what becomes of a name or a header.
 
 use std::fmt::Write;
 use std::process::ExitCode;
 
 use super::{FINDINGS, note, print};
 use crate::config::Options;
+use crate::diagnostic::Code;
 use crate::error::Result;
 use crate::mappings::{self, Row, Status, Tables, compat};
+use crate::report::text::printable;
 use crate::version::Version;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A CUDA or HIP name, or a header
-    name: String,
+    /// A finding's code, a CUDA or HIP name, or a header [default: list the codes]
+    name: Option<String>,
     /// The ROCm to answer for [default: the installed one, else the newest known]
     #[arg(long, value_name = "X.Y")]
     rocm: Option<Version>,
@@ -22,9 +24,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
+    let Some(name) = args.name.as_deref().map(str::trim) else {
+        let line = |code: &Code| format!("{:<23}{:<9}{}\n", code.name(), code.severity().name(), code.summary());
+        return print(Code::ALL.iter().map(line).collect::<String>()).map(|()| ExitCode::SUCCESS);
+    };
+    let not_a_code = match name.parse::<Code>() {
+        Ok(code) => return print(code.page()).map(|()| ExitCode::SUCCESS),
+        Err(why) => why,
+    };
     let settings = Options { rocm: args.rocm, torch: args.torch, ..Options::default() }.resolve()?;
     let (tables, rocm) = (Tables::load(&settings)?, settings.target.rocm);
-    let name = args.name.trim().trim_matches(['<', '>', '"']).trim_start_matches("::").trim_end_matches("()");
+    let name = name.trim_matches(['<', '>', '"']).trim_start_matches("::").trim_end_matches("()");
     let mut answer = crate::translate::explain(name).map(|text| format!("{name}\n  {text}\n")).unwrap_or_default();
     let found = tables.name(name.as_bytes()).map(|row| (row, row.hip.to_owned())).or_else(|| tables.header(name));
     if let Some((row, hip)) = found {
@@ -35,6 +45,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     }
     if !answer.is_empty() {
         return print(answer).map(|()| ExitCode::SUCCESS);
+    }
+    if name.contains('-') && !name.contains(['.', '/']) {
+        note(format_args!("{}; `hipify-rs explain` lists the codes", printable(&not_a_code)));
+        return Ok(FINDINGS.into());
     }
     note(format_args!("`{}` is in no table, so a translation leaves it as it is", name.escape_debug()));
     let similar = similar_names(name);

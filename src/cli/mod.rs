@@ -1,5 +1,6 @@
 //! Our commands, and other tools' flags turned into our settings.
 
+mod check;
 mod doctor;
 mod env;
 mod explain;
@@ -34,7 +35,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Say what becomes of a name or a header
+    /// Say what will break on AMD, without writing a translation
+    Check(check::Args),
+    /// Say what a finding's code means, or what becomes of a name or a header
     Explain(explain::Args),
     /// Translate, and write a ninja file that builds the result
     Plan(plan::Args),
@@ -71,6 +74,7 @@ fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
     }
     let cli = Cli::parse_from(&args);
     match cli.command {
+        Some(Command::Check(args)) => check::run(args),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Plan(plan)) => plan::run(plan, &args, false),
         Some(Command::Build(plan)) => plan::run(plan, &args, true),

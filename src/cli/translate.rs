@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{FINDINGS, note, print};
+use crate::check::Policy;
 use crate::config::{Options, Settings};
 use crate::diagnostic::{FileFindings, Severity};
 use crate::error::{Error, IoContext, Result};
@@ -53,7 +54,7 @@ pub fn run(Args { mut options, diff, in_place }: Args) -> Result<ExitCode> {
         let done = project::in_place(&settings)?;
         let changed = done.files.iter().filter(|(.., changed)| *changed).count();
         let summary = format!("changed {changed} of {} in place", count(done.files.len(), "file"));
-        Ok(finish(&settings, &done.findings, Some(summary + &warps(&done.units))))
+        finish(&settings, &done.findings, Some(summary + &warps(&done.units)))
     } else {
         report(&settings, &project::mirror(&settings)?)
     }
@@ -69,7 +70,7 @@ fn one_file(settings: &Settings, path: Option<&PathBuf>, original: &[u8], as_dif
     let (text, findings) = project::single(settings, &Context::new(settings)?, &place, original, role)?;
     print(if as_diff { diff::unified(STDIN, STDIN, original, &text) } else { text })?;
     let path = path.map_or(STDIN.to_owned(), |path| path.to_string_lossy().into_owned());
-    Ok(finish(settings, &[FileFindings { path, findings }], None))
+    finish(settings, &[FileFindings { path, findings }], None)
 }
 
 fn show_diff(settings: &Settings) -> Result<ExitCode> {
@@ -83,7 +84,7 @@ fn show_diff(settings: &Settings) -> Result<ExitCode> {
     let changes: Vec<_> = done.files.iter().map(|(.., change)| change).filter(|change| !change.is_empty()).collect();
     changes.iter().try_for_each(print)?;
     let summary = format!("{} of {} would change", changes.len(), count(done.files.len(), "file"));
-    Ok(finish(settings, &done.findings, Some(summary + &warps(&done.units))))
+    finish(settings, &done.findings, Some(summary + &warps(&done.units)))
 }
 
 /// Prints a mirror's findings and summary, and gives the exit code that they call for.
@@ -92,7 +93,7 @@ pub fn report(settings: &Settings, mirror: &Mirror) -> Result<ExitCode> {
     let removed = if mirror.removed == 0 { String::new() } else { format!(", {} removed", mirror.removed) };
     let summary =
         format!("translated {files} into {out} ({} written{removed}){}", mirror.written, warps(&mirror.units));
-    Ok(finish(settings, &mirror.findings, Some(summary)))
+    finish(settings, &mirror.findings, Some(summary))
 }
 
 fn warps(units: &[Unit]) -> String {
@@ -105,12 +106,13 @@ fn warps(units: &[Unit]) -> String {
     }
 }
 
-fn finish(settings: &Settings, findings: &[FileFindings], summary: Option<String>) -> ExitCode {
+fn finish(settings: &Settings, findings: &[FileFindings], summary: Option<String>) -> Result<ExitCode> {
+    let findings = &Policy::read(settings, &[])?.apply(findings.to_vec());
     let least = if settings.quiet { Severity::Error } else { Severity::Note };
     let _ = anstream::stderr().write_all(text::render(findings, least, &Paths::here()).as_bytes());
     let (errors, warnings) = (text::total(findings, Severity::Error), text::total(findings, Severity::Warning));
     if let Some(summary) = summary.filter(|_| !settings.quiet) {
         note(format_args!("{}; {}, {}", text::printable(&summary), count(errors, "error"), count(warnings, "warning")));
     }
-    if settings.strict && errors + warnings > 0 { FINDINGS.into() } else { ExitCode::SUCCESS }
+    Ok(if settings.strict && errors + warnings > 0 { FINDINGS.into() } else { ExitCode::SUCCESS })
 }

@@ -25,6 +25,13 @@ pub fn units(graph: &Graph, native: impl Fn(usize) -> Native) -> Vec<(usize, Uni
 
 pub fn explain_warps(graph: &mut Graph, units: &[(usize, Unit)], warp: Warp) {
     let with = |warps| units.iter().filter(move |(_, unit)| unit.warps == warps).map(|(number, _)| *number);
+    if warp != Warp::Native {
+        // Code for the host compiler, or in HIP already, was not written with CUDA's warps in mind.
+        let wide = graph.reachable(with(Warps::Native).filter(|&number| graph.nodes[number].role == Role::Cuda));
+        for (_, node) in graph.nodes.iter_mut().enumerate().filter(|(number, _)| !wide.contains(number)) {
+            node.findings.retain(|finding| !finding.code.needs_wide_warps());
+        }
+    }
     if warp != Warp::Auto || with(Warps::Native).next().is_none() {
         return;
     }
@@ -62,14 +69,33 @@ pub fn explain_warps(graph: &mut Graph, units: &[(usize, Unit)], warp: Warp) {
 fn why_native(graph: &Graph, number: usize) -> Option<Finding> {
     let (origin, switches) = graph.closure_of(graph.nodes[number].facts.as_ref()?, |edge| Some(edge.file)).width?;
     let holder = &graph.nodes[origin.unwrap_or(number)];
-    let width = holder.facts.as_ref()?.width.as_ref()?;
+    let width = holder.facts.as_ref()?.width.as_ref().filter(|width| !width.is_silenced)?;
     let when = if switches.is_empty() { String::new() } else { format!(" where {} is defined", switches.join(" or ")) };
     let place = format!("{}:{}", holder.file.name, width.place.line);
     let message = format!("this unit keeps native warps{when}, because at {place} {}", width.why);
-    let mut finding =
-        Finding::new(Code::NativeWarps, place, message, "pass --warp 32 if its code assumes 32 lanes all the same");
+    let help = "pass --warp 32 if its code assumes 32 lanes all the same";
+    let mut finding = Finding::new(Code::NativeWarps, &*holder.file.name, message, help);
     finding.places.extend(origin.is_none().then(|| width.place.clone()));
     Some(finding)
+}
+
+/// A file in the include graph.
+pub struct Outline {
+    pub path: String,
+    /// A unit in SRC that is the project's own work.
+    pub is_unit: bool,
+    /// Places in the list of outlines.
+    pub includes: Vec<usize>,
+}
+
+pub fn outline(graph: &Graph, units: &[(usize, Unit)]) -> Vec<Outline> {
+    let outline = |(number, node): (usize, &super::graph::Node)| {
+        let is_unit = !node.is_copy && units.binary_search_by_key(&number, |unit| unit.0).is_ok();
+        let edges = node.facts.iter().flat_map(|facts| &facts.edges).chain(graph.forced.iter().filter(|_| is_unit));
+        let path = node.file.path().to_string_lossy().into_owned();
+        Outline { path, is_unit, includes: edges.map(|edge| edge.file).collect() }
+    };
+    graph.nodes.iter().enumerate().map(outline).collect()
 }
 
 /// Takes the nodes' findings, but for the names that the project supplies itself.

@@ -22,7 +22,7 @@ pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
         }
         Ok(changes.then(|| (target, twin.original.to_vec(), twin.text.to_vec())))
     };
-    let Translated { root, files, units, include_dirs, compat, findings, inputs } =
+    let Translated { root, files, units, include_dirs, compat, findings, outline, inputs } =
         super::translate(settings, &context, Ending::InPlace, &keep)?;
     let folder = root.as_path().join(compat::FOLDER);
     for (name, text) in compat.texts(&context.target) {
@@ -41,5 +41,5 @@ pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
         }
     }
     let files = files.into_iter().map(|(source, output, change)| (source, output, change.is_some())).collect();
-    Ok(Translated { root, files, units, include_dirs, compat, findings, inputs })
+    Ok(Translated { root, files, units, include_dirs, compat, findings, outline, inputs })
 }

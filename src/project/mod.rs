@@ -1,6 +1,7 @@
 //! A whole tree: the include graph and the outputs' names. Writing, diffing and checking are one pipeline with
 //! different endings.
 
+mod copies;
 mod findings;
 mod foreign;
 mod graph;
@@ -17,6 +18,7 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
+pub use findings::Outline;
 pub use in_place::in_place;
 pub use mirror::{Mirror, mirror};
 pub use read::{read_source, read_within_limit};
@@ -78,6 +80,8 @@ pub struct Translated<T> {
     pub compat: Needs,
     /// Sorted by path.
     pub findings: Vec<FileFindings>,
+    /// The include graph, for [`Ending::Report`] alone.
+    pub outline: Vec<Outline>,
     /// All that was read or looked for.
     pub inputs: Vec<(PathBuf, Stamp)>,
 }
@@ -111,6 +115,8 @@ pub fn translate<T: Send>(
     findings::explain_warps(graph, &units, context.target.warp);
     let in_sources = files.iter().filter_map(|file| graph.number(file)).max().map_or(0, |last| last + 1);
     units.retain(|(number, _)| *number < in_sources);
+    copies::fold(graph, tree.root.as_path());
+    let outline = if ending == Ending::Report { findings::outline(graph, &units) } else { Vec::new() };
     found.warnings.extend(findings::collect(graph, &done.left_outside));
     found.warnings.sort_by(|a, b| a.path.cmp(&b.path));
 
@@ -151,6 +157,7 @@ pub fn translate<T: Send>(
         include_dirs: include_dirs.collect(),
         compat,
         findings: found.warnings,
+        outline,
         inputs,
     })
 }

@@ -1,6 +1,11 @@
 //! Findings and changes, in the forms that people and tools read.
 
 pub mod diff;
+pub mod github;
+pub mod html;
+pub mod json;
+pub mod overview;
+pub mod sarif;
 pub mod text;
 
 use std::path::Path;

@@ -44,7 +44,7 @@ pub fn render(files: &[FileFindings], least: Severity, paths: &Paths) -> String 
     groups.iter().take(MOST_GROUPS).for_each(|group| write_group(group, paths, &mut out));
     if groups.len() > MOST_GROUPS {
         let rest = count(groups.len() - MOST_GROUPS, "more kind");
-        let _ = writeln!(out, "and {rest} of finding; `hipify-rs check` lists them all\n");
+        let _ = writeln!(out, "and {rest} of finding; `hipify-rs check --all` lists them all\n");
     }
     out
 }
@@ -74,9 +74,7 @@ pub fn write_group(group: &Group, paths: &Paths, out: &mut String) {
         let _ = writeln!(out, "{:>6} | {}", place.line, printable(&place.excerpt).trim_end());
         let _ = writeln!(out, "{:>6} | {:start$}{colour}{marks}{colour:#}", "", "");
     }
-    let places = group
-        .iter()
-        .flat_map(|&(path, finding)| (0..finding.count()).map(move |index| (path, finding.places.get(index))));
+    let places = group.iter().flat_map(|&(path, finding)| finding.each_place().map(move |place| (path, place)));
     let others: Vec<_> = places.skip(1).take(3).map(|(path, place)| at(path, place)).collect();
     if !others.is_empty() {
         let rest = group.iter().map(|(_, finding)| finding.count()).sum::<usize>() - 1 - others.len();

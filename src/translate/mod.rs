@@ -12,7 +12,7 @@ use std::path::Path;
 use arms::{Arms, Predefined};
 use pass::Pass;
 pub use prologue::{Inherited, Native, Prologue};
-pub use rules::explain;
+pub use rules::{LIBRARIES, Library, explain};
 use rustc_hash::FxHashMap;
 
 use crate::config::{Settings, Target};
@@ -130,6 +130,8 @@ pub struct Edge {
 pub struct Width {
     pub why: String,
     pub place: Place,
+    /// A comment on its line asks not to be told.
+    pub is_silenced: bool,
     /// If there are any, it only holds when one of these macros is defined.
     pub switches: Vec<String>,
 }

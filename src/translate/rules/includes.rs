@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{names, syntax};
+use super::{libraries, names, syntax};
 use crate::diagnostic::Code;
 use crate::lex::{Directive, Kind, Token, Verb};
 use crate::mappings::{Needs, Status, compat};
@@ -79,6 +79,8 @@ fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, 
     } else {
         pass.resolver.resolve(&include)
     };
+    let is_own = matches!(resolution, Resolution::Own { .. });
+    let is_library = included.is_some() && libraries::include(pass, &path, inner.clone(), is_own);
     if let Resolution::Own { file, spelling } = resolution {
         if let Some(spelling) = spelling {
             pass.edits.replace(name, spelling);
@@ -102,7 +104,7 @@ fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, 
             }
             _ => {}
         }
-    } else if let Resolution::Unknown = resolution {
+    } else if matches!(resolution, Resolution::Unknown) && !is_library {
         unresolved(pass, &include, inner, included.is_some());
     }
 }

@@ -3,17 +3,26 @@
 mod assembly;
 mod chevrons;
 mod collisions;
+mod constants;
 mod guards;
 mod includes;
+mod lanes;
 mod launch_bounds;
+mod libraries;
 mod merged;
 mod names;
 mod opening;
 mod pastes;
 mod portable;
 mod properties;
+mod removals;
+mod shared_memory;
+mod silence;
+mod strings;
 mod syntax;
 mod width;
+
+pub use libraries::{LIBRARIES, Library};
 
 use super::pass::Pass;
 use crate::diagnostic::Code;
@@ -32,10 +41,12 @@ pub struct Memory<'a> {
     properties: rustc_hash::FxHashSet<&'a [u8]>,
     /// Names that the file already defines as their HIP counterparts.
     aliased: rustc_hash::FxHashSet<&'a [u8]>,
+    strings: strings::Uses,
+    shared: shared_memory::Total,
 }
 
 pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
-    let rules: [(&[&str], WordRule); 10] = [
+    let rules: [(&[&str], WordRule); _] = [
         (&["asm", "__asm", "__asm__"], assembly::statement),
         (collisions::FUNCTIONS, collisions::function),
         (&["operator"], collisions::operator),
@@ -46,6 +57,13 @@ pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
         (&["major", "minor"], properties::capability),
         (&["cudaDeviceProp"], properties::declaration),
         (width::WORDS, width::word),
+        (lanes::BALLOTS, lanes::ballot),
+        (lanes::SHUFFLES, lanes::shuffle),
+        (lanes::INDICES, lanes::index),
+        (shared_memory::ATTRIBUTES, shared_memory::attribute),
+        (&["__shared__"], shared_memory::declaration),
+        (strings::LOADERS, strings::loader),
+        (strings::COMPILERS, strings::compiler),
     ];
     rules.into_iter().flat_map(|(words, rule)| words.iter().map(move |word| (word.as_bytes(), rule)))
 }
@@ -86,6 +104,8 @@ pub fn apply(pass: &mut Pass) {
     width::directives(pass);
     portable::prefer(pass);
     opening::place_prologue(pass);
+    strings::apply(pass);
+    silence::apply(pass);
 }
 
 fn malformed(pass: &mut Pass) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{collisions, merged, syntax};
+use super::{collisions, merged, removals, syntax};
 use crate::diagnostic::Code;
 use crate::lex::{Kind, Source, Token, Tokens, Verb};
 use crate::mappings::{Row, Status};
@@ -30,7 +30,8 @@ pub fn word(pass: &mut Pass, word: Token) {
         pass.memory.aliased.insert(source.text(word));
         return;
     }
-    if definition.is_none() && pass.arms.testing_at(word.start).is_none() {
+    let is_asked_for = definition.is_none() && removals::name(pass, &row, word);
+    if definition.is_none() && !is_asked_for && pass.arms.testing_at(word.start).is_none() {
         report(pass, &row, whole.range());
     }
     pass.need(word.start, row.needs);

@@ -6,6 +6,7 @@ use crate::mappings::Needs;
 use crate::translate::pass::Pass;
 
 pub fn warp_size(pass: &mut Pass, word: Token) -> bool {
+    super::removals::warp_size(pass, word);
     match object_of(pass.source, word) {
         Some(object) => wrap(pass, object, word, "hipify_warp_size_of", "warp_size.h"),
         None => pass.replace_with(word, "hipify_warpSize", "warp_size.h"),

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::syntax;
-use crate::diagnostic::Locator;
+use super::{lanes, silence, syntax};
+use crate::diagnostic::{Code, Locator};
 use crate::lex::{Kind, Source, Token, Tokens, Verb};
 use crate::translate::arms::{is_switch, number};
 use crate::translate::pass::Pass;
@@ -40,6 +40,8 @@ pub fn word(pass: &mut Pass, word: Token) -> bool {
         }
     } else if source.after(word.end).take(3).map(|token| source.text(token)).eq(["=", "64", ";"].map(str::as_bytes)) {
         record(pass, word.range(), || format!("it sets `{}` to 64", source.string(word)));
+    } else {
+        lanes::constant(pass, word);
     }
     false
 }
@@ -133,8 +135,9 @@ fn record(pass: &mut Pass, range: Range<usize>, why: impl FnOnce() -> String) {
             width.switches.truncate(16);
         }
         slot => {
+            let is_silenced = silence::Comments::of(pass.source).silence(Code::NativeWarps, range.start);
             let place = Locator::new(pass.source.bytes, pass.source.start()).place(range, true);
-            *slot = Some(Width { why: why(), place, switches });
+            *slot = Some(Width { why: why(), place, is_silenced, switches });
         }
     }
 }

@@ -1,0 +1,41 @@
+//! What the GPUs that a project builds for have in common.
+
+use crate::diagnostic::{Code, Finding};
+use crate::error::{Error, Result};
+
+pub struct Gpus {
+    /// The bytes that a block may have on all of them.
+    shared_memory: u64,
+    /// Whether any runs wavefronts of 64 lanes.
+    wide: bool,
+}
+
+impl Gpus {
+    /// With no names, the hardest case of each kind.
+    pub fn named(lists: &[String], source: &str) -> Result<Self> {
+        let names = lists.iter().flat_map(|list| list.split([';', ',', ' '])).filter(|name| !name.is_empty());
+        let all = names.map(|name| Self::one(name, source)).collect::<Result<Vec<_>>>()?;
+        Ok(Self {
+            shared_memory: all.iter().map(|gpu| gpu.shared_memory).min().unwrap_or(64 << 10),
+            wide: all.is_empty() || all.iter().any(|gpu| gpu.wide),
+        })
+    }
+
+    fn one(name: &str, source: &str) -> Result<Self> {
+        let model = name.split(':').next().unwrap_or(name).strip_prefix("gfx").unwrap_or("");
+        if !model.starts_with(|c: char| c.is_ascii_digit()) && name != "amdgcnspirv" {
+            let message = format!("`{name}` in {source} is not an AMD GPU architecture");
+            return Err(Error::new(message, "name one such as gfx90a, gfx942 or gfx1100"));
+        }
+        Ok(Self { shared_memory: if model == "950" { 160 << 10 } else { 64 << 10 }, wide: !model.starts_with('1') })
+    }
+
+    /// Whether a finding, which was made for any GPU, does not hold for these.
+    pub fn escape(&self, finding: &Finding) -> bool {
+        let bytes = || finding.subject.split(' ').next()?.parse::<u64>().ok();
+        match finding.code {
+            Code::SharedMemory => bytes().is_some_and(|bytes| bytes <= self.shared_memory),
+            code => !self.wide && (code.needs_wide_warps() || code == Code::MixedWarps),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What is left to do in a project: the translator's findings, less those that the user has set aside.
+
+pub mod baseline;
+mod gpus;
+mod policy;
+mod topic;
+
+pub use policy::{FailOn, Policy};
+use rustc_hash::FxHashSet;
+pub use topic::topic;
+
+use crate::config::Target;
+use crate::diagnostic::{FileFindings, Finding, Severity};
+use crate::project::Outline;
+
+pub struct Outcome {
+    pub target: Target,
+    /// How many files were read.
+    pub files: usize,
+    /// Sorted by path.
+    pub findings: Vec<FileFindings>,
+    /// Each unit's path, and whether it or one of its headers has an error. Sorted.
+    pub units: Vec<(String, bool)>,
+    /// How many places the baseline knew.
+    pub known: usize,
+}
+
+impl Outcome {
+    pub fn new(target: Target, findings: Vec<FileFindings>, outline: &[Outline], known: usize) -> Self {
+        let is_error = |finding: &Finding| finding.code.severity() == Severity::Error;
+        let broken: FxHashSet<_> =
+            findings.iter().filter(|file| file.findings.iter().any(is_error)).map(|file| &file.path).collect();
+        let mut includers = vec![Vec::new(); outline.len()];
+        for (number, file) in outline.iter().enumerate() {
+            file.includes.iter().for_each(|&inner| includers[inner].push(number));
+        }
+        let mut blocked: Vec<_> = outline.iter().map(|file| broken.contains(&file.path)).collect();
+        let mut waiting: Vec<_> = (0..outline.len()).filter(|&number| blocked[number]).collect();
+        while let Some(number) = waiting.pop() {
+            waiting.extend(includers[number].iter().filter(|&&outer| !std::mem::replace(&mut blocked[outer], true)));
+        }
+        let units = outline.iter().zip(blocked).filter(|(file, _)| file.is_unit);
+        let mut units: Vec<_> = units.map(|(file, blocked)| (file.path.clone(), blocked)).collect();
+        units.sort();
+        Self { target, files: outline.len(), findings, units, known }
+    }
+
+    pub fn blocked_units(&self) -> usize {
+        self.units.iter().filter(|(_, blocked)| *blocked).count()
+    }
+
+    /// Every finding, with its file.
+    pub fn each(&self) -> impl Iterator<Item = (&str, &Finding)> {
+        self.findings.iter().flat_map(|file| file.findings.iter().map(|finding| (&file.path[..], finding)))
+    }
+}

@@ -1,0 +1,149 @@
+//! `check`: the translator's findings, and no translation.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::{FINDINGS, note, print};
+use crate::check::baseline::Baseline;
+use crate::check::{FailOn, Outcome, Policy};
+use crate::config::{Options, Settings, source_path};
+use crate::diagnostic::Severity;
+use crate::error::{Error, IoContext, Result};
+use crate::output;
+use crate::paths::Canonical;
+use crate::project::{self, Ending, Twin};
+use crate::report::{Paths, count, github, html, json, overview, sarif};
+use crate::translate::{Context, Role};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Sarif,
+    Github,
+    Html,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("sources", |arg| arg.help("Folders and files to check [default: the config's, else .]")))]
+#[command(mut_arg("output", |arg| arg.value_name("FILE").help("Write the report here, and not to standard output")))]
+#[command(mut_arg("strict", |arg| arg.hide(true)), mut_arg("force", |arg| arg.hide(true)))]
+pub struct Args {
+    #[command(flatten)]
+    options: Options,
+    /// The form of the report [default: what the ending of -o says, else text]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Exit with 1 if a finding is at least this grave [default: error]
+    #[arg(long, value_name = "SEVERITY")]
+    fail_on: Option<FailOn>,
+    /// The GPUs to check for, such as gfx942 [default: any]
+    #[arg(long, value_name = "GFX")]
+    arch: Vec<String>,
+    /// Show every kind of finding in the text, however many there are
+    #[arg(long)]
+    all: bool,
+    /// Report only the findings that this file does not know
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Record the present findings in this file, and exit with 0
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["baseline", "format", "output"])]
+    write_baseline: Option<PathBuf>,
+}
+
+pub fn run(mut args: Args) -> Result<ExitCode> {
+    let destination = args.options.output.take().or(args.write_baseline.clone()).filter(|path| path != Path::new("-"));
+    let format = args.format.or_else(|| destination.as_deref().and_then(format_of)).unwrap_or(Format::Text);
+    let mut settings = args.options.resolve()?;
+    if settings.sources.is_empty() {
+        settings.sources.push(source_path(Path::new("."))?);
+    }
+    destination.iter().try_for_each(|path| refuse_inputs(path, &settings, args.baseline.as_deref()))?;
+    let policy = Policy::read(&settings, &args.arch)?;
+    let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
+
+    let mut context = Context::new(&settings)?;
+    context.detailed = format != Format::Text || baseline.is_some() || args.write_baseline.is_some();
+    let keep =
+        |twin: &Twin| Ok(if format == Format::Html { html::pack(twin.original, twin.text) } else { String::new() });
+    let done = project::translate(&settings, &context, Ending::Report, &keep)?;
+    if done.files.is_empty() {
+        let message = format!("found no C, C++ or CUDA file in {}", settings.sources[0].display());
+        return Err(Error::new(message, "name the folder that holds the sources, and see that --exclude leaves some"));
+    }
+    let mut findings = policy.apply(done.findings);
+    if let Some(path) = &args.write_baseline {
+        let places = findings.iter().flat_map(|file| &file.findings).map(|finding| finding.count()).sum();
+        deliver(destination.as_deref(), &Baseline::of(&findings, path)?.into_text())?;
+        note(format_args!("recorded {} in {}", count(places, "finding"), path.display()));
+        return Ok(ExitCode::SUCCESS);
+    }
+    let known = baseline.map_or(0, |baseline| baseline.subtract(&mut findings));
+    let mut outcome = Outcome::new(settings.target, findings, &done.outline, known);
+    let fail_on = args.fail_on.unwrap_or(policy.fail_on);
+    let fails = outcome.each().any(|(_, finding)| fail_on.is_met_by(finding.code.severity()));
+    if settings.quiet {
+        let is_wanted = |severity| severity == Severity::Error || fail_on.is_met_by(severity);
+        outcome.findings.iter_mut().for_each(|file| file.findings.retain(|it| is_wanted(it.code.severity())));
+    }
+
+    let paths = Paths::here();
+    let report = match format {
+        Format::Text if settings.quiet && outcome.each().next().is_none() => String::new(),
+        Format::Text => {
+            let coloured = overview::render(&outcome, args.all, &paths);
+            let plain = destination.is_some()
+                || anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never;
+            if plain { anstream::adapter::strip_str(&coloured).to_string() } else { coloured }
+        }
+        Format::Json => json::render(&outcome, &paths),
+        Format::Sarif => sarif::render(&outcome, &paths),
+        Format::Github => github::render(&outcome, &paths),
+        Format::Html => {
+            let title = done.root.as_path().file_name().unwrap_or_default().to_string_lossy();
+            html::render(&outcome, &title, &done.files, &paths)
+        }
+    };
+    deliver(destination.as_deref(), &report)?;
+    if destination.is_some() && !settings.quiet {
+        note(format_args!("{}\n{}", overview::verdict(&outcome), overview::totals(&outcome)));
+    }
+    Ok(if fails { FINDINGS.into() } else { ExitCode::SUCCESS })
+}
+
+fn format_of(path: &Path) -> Option<Format> {
+    let name = path.file_name()?.to_str()?.to_ascii_lowercase();
+    let endings =
+        [(".sarif", Format::Sarif), (".sarif.json", Format::Sarif), (".json", Format::Json), (".html", Format::Html)];
+    endings.into_iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, format)| format)
+}
+
+/// A slip such as `check -o a.cu b.cu` must not cost a source.
+fn refuse_inputs(path: &Path, settings: &Settings, baseline: Option<&Path>) -> Result<()> {
+    let real = Canonical::planned(path).ok();
+    let config = settings.file.iter().map(|file| file.path.as_path());
+    let mut inputs = config.chain(baseline).chain(settings.maps.iter().map(Canonical::as_path));
+    let is_input = inputs.any(|input| Canonical::existing(input).is_ok_and(|input| Some(input) == real));
+    let is_source = Role::of(path).or_else(|| Role::of(real.as_ref()?)).is_some();
+    if !path.is_dir() && !is_input && !is_source {
+        return Ok(());
+    }
+    let what = if path.is_dir() { "a folder" } else { "an input's name" };
+    Err(Error::new(format!("cannot write to {}, which is {what}", path.display()), "name a file such as report.html"))
+}
+
+fn deliver(destination: Option<&Path>, text: &str) -> Result<()> {
+    match destination {
+        None => print(text),
+        // A device or a pipe must be written to, and not replaced.
+        Some(path) if path.exists() && !path.is_file() => {
+            std::fs::File::create(path).and_then(|mut file| file.write_all(text.as_bytes())).context("write", path)
+        }
+        Some(path) => {
+            let file = Canonical::planned(path).context("write", path)?;
+            file.parent().iter().try_for_each(|folder| std::fs::create_dir_all(folder).context("make", folder))?;
+            output::write_if_changed(file.as_path(), text.as_bytes()).map(drop)
+        }
+    }
+}

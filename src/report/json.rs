@@ -1,0 +1,83 @@
+//! `--format json`. These types are the promise, so they are kept apart from the inner ones.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::{Paths, text};
+use crate::check::{Outcome, topic};
+use crate::diagnostic::{Code, Severity};
+
+#[derive(Serialize)]
+struct Report<'a> {
+    format: u32,
+    rocm: String,
+    summary: Summary,
+    findings: Vec<Finding<'a>>,
+    units: Vec<Unit>,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    files: usize,
+    errors: usize,
+    warnings: usize,
+    notes: usize,
+    known: usize,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    code: Code,
+    severity: Severity,
+    subject: &'a str,
+    library: &'a str,
+    message: &'a str,
+    help: &'a str,
+    places: Vec<Place<'a>>,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    path: String,
+    line: Option<u32>,
+    column: Option<u32>,
+    end_column: Option<u32>,
+    excerpt: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Unit {
+    path: String,
+    has_errors: bool,
+}
+
+pub fn render(outcome: &Outcome, paths: &Paths) -> String {
+    let (mut findings, mut known) = (Vec::new(), FxHashMap::default());
+    for (path, finding) in text::grouped(&outcome.findings, Severity::Note).into_iter().flatten() {
+        let (code, subject, message, help) = (finding.code, &finding.subject, &finding.message, &finding.help);
+        let index = *known.entry((code, subject, message, help)).or_insert_with(|| {
+            let (severity, library) = (code.severity(), topic(finding));
+            findings.push(Finding { code, severity, subject, library, message, help, places: Vec::new() });
+            findings.len() - 1
+        });
+        let path = paths.show(path);
+        findings[index].places.extend(finding.each_place().map(|place| Place {
+            path: path.clone(),
+            line: place.map(|place| place.line),
+            column: place.map(|place| place.column),
+            end_column: place.map(|place| place.end_column()),
+            excerpt: place.map(|place| &place.excerpt[..]),
+        }));
+    }
+    let [errors, warnings, notes] =
+        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| text::total(&outcome.findings, severity));
+    let units = outcome.units.iter().map(|(path, has_errors)| Unit { path: paths.show(path), has_errors: *has_errors });
+    let report = Report {
+        format: 1,
+        rocm: outcome.target.rocm.to_string(),
+        summary: Summary { files: outcome.files, errors, warnings, notes, known: outcome.known },
+        findings,
+        units: units.collect(),
+    };
+    serde_json::to_string_pretty(&report).unwrap_or_default() + "\n"
+}
