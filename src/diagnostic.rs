@@ -148,6 +148,9 @@ pub struct Place {
     pub excerpt: String,
     /// The bytes of `excerpt` that the finding is about.
     pub marked: Range<u32>,
+    /// Hashes of the macros without which it is not compiled.
+    #[serde(skip)]
+    pub needs: Vec<u64>,
 }
 
 impl Place {

@@ -149,6 +149,8 @@ pub struct Facts {
     pub defined_switches: Vec<String>,
     /// Names that HIP lacks and that it declares itself.
     pub declared: Vec<String>,
+    /// The hash of each macro that it defines, and whether HIP may compile that definition.
+    pub features: Vec<(u64, bool)>,
     pub uses_driver_results: bool,
     /// Functions and templates that take a result, and whether it is the driver's.
     pub result_takers: Vec<(String, bool)>,

@@ -162,7 +162,7 @@ impl Arms {
         self.all.get(self.all.partition_point(|arm| arm.directive.end <= at)).filter(|arm| arm.directive.start <= at)
     }
 
-    fn may_reach(&self, at: usize, lane: usize) -> bool {
+    pub fn may_reach(&self, at: usize, lane: usize) -> bool {
         self.index_at(at).is_none_or(|index| self.all[index].reached[lane] != Some(false))
     }
 

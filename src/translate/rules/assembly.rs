@@ -4,6 +4,7 @@ use crate::diagnostic::Code;
 use crate::lex::Token;
 use crate::mappings::Needs;
 use crate::ptx::{self, Verdict};
+use crate::translate::arms::lanes::DEVICE;
 use crate::translate::pass::Pass;
 
 pub fn statement(pass: &mut Pass, word: Token) -> bool {
@@ -19,6 +20,8 @@ pub fn statement(pass: &mut Pass, word: Token) -> bool {
     let range = word.start..port.end;
     match &port.verdict {
         Verdict::Exact => {}
+        // The host pass makes no code of PTX.
+        _ if !pass.arms.may_reach(word.start, DEVICE) => {}
         Verdict::Slow { instruction } => pass.report(Code::SlowEmulation, range, family(instruction), || {
             (format!("PTX `{instruction}` is emulated exactly, but slowly"), format!("where speed matters, {own_arm}"))
         }),

@@ -4,6 +4,7 @@ mod assembly;
 mod chevrons;
 mod collisions;
 mod constants;
+pub mod features;
 mod guards;
 mod includes;
 mod lanes;
@@ -104,6 +105,7 @@ pub fn apply(pass: &mut Pass) {
     width::directives(pass);
     portable::prefer(pass);
     opening::place_prologue(pass);
+    features::definitions(pass);
     strings::apply(pass);
     silence::apply(pass);
 }
