@@ -77,6 +77,14 @@ pub fn spelled_from(path: &Path, base: &Canonical) -> String {
     }
 }
 
+/// As [`Path::join`], with one allocation.
+pub fn joined(folder: &Path, name: &str) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.as_mut_os_string().push(folder);
+    path.push(name);
+    path
+}
+
 pub fn with_forward_slashes(path: &Path) -> String {
     let text = path.to_string_lossy();
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }

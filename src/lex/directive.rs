@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr3};
+use memchr::{memchr2, memchr3};
 
 use super::token::{Kind, Token, Tokens, comment_end, line_end, quoted_end};
 
@@ -86,7 +86,7 @@ impl Directive {
             _ => return None,
         };
         let longest = &source[start + 1..self.end.min(start + 4096)];
-        let length = memchr(closer, longest).filter(|&length| !longest[..length].contains(&b'\n'))?;
+        let length = memchr2(closer, b'\n', longest).filter(|&length| longest[length] == closer)?;
         Some(start..start + length + 2)
     }
 }

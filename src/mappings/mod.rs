@@ -13,9 +13,6 @@ use crate::config::{Settings, Target, TorchHipify};
 use crate::error::Result;
 use crate::lex::WordFilter;
 
-/// The `library` of a row from `--map`.
-pub const CUSTOM: &str = "--map";
-
 pub struct Tables {
     target: Target,
     custom: Custom,
@@ -51,13 +48,18 @@ impl Tables {
 
     /// The row for a header or for a folder above it, and the header's new name.
     pub fn header(&self, path: &str) -> Option<(Row<'_>, String)> {
-        let folders = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]);
+        let folders = memchr::memrchr_iter(b'/', path.as_bytes()).map(|slash| &path[..=slash]);
+        let marked = [&[index::HEADER as u8], path.as_bytes()].concat();
         std::iter::once(path).chain(folders).find_map(|key| {
             let custom = self.custom.headers.get_key_value(key).map(|(from, to)| custom_row(from, to, "header"));
-            let row = custom.or_else(|| self.choose(format!("{}{key}", index::HEADER).as_bytes()))?;
+            let row = custom.or_else(|| self.choose(&marked[..=key.len()]))?;
             let rest = if row.hip.ends_with('/') { &path[key.len()..] } else { "" };
-            Some((row, format!("{}{rest}", row.hip)))
+            Some((row, [row.hip, rest].concat()))
         })
+    }
+
+    pub fn has_custom_name(&self, name: &[u8]) -> bool {
+        !self.custom.names.is_empty() && str::from_utf8(name).is_ok_and(|name| self.custom.names.contains_key(name))
     }
 
     /// Whether `--map` names this header, which then wins even over a file of the project.
@@ -107,5 +109,5 @@ pub fn canonical_enumerator(hip: &str) -> &str {
 
 fn custom_row<'a>(cuda: &'a str, hip: &'a str, kind: &'a str) -> Row<'a> {
     let (status, needs) = (Status::Supported, Needs::NONE);
-    Row { cuda, hip, kind, status, since: None, removed: None, needs, library: CUSTOM, proof: "unchecked", note: "" }
+    Row { cuda, hip, kind, status, since: None, removed: None, needs, library: "--map", proof: "unchecked", note: "" }
 }

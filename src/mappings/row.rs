@@ -45,8 +45,13 @@ impl Row<'_> {
     }
 
     fn parse(line: &'static str) -> Row<'static> {
-        let mut cells = line.split('\t').map(|cell| if cell == "-" { "" } else { cell });
-        let mut cell = || cells.next().unwrap_or("");
+        // The cells are so short that a plain loop beats `split`.
+        let mut rest = line;
+        let mut cell = || {
+            let (cell, tail) = rest.split_at(rest.bytes().position(|byte| byte == b'\t').unwrap_or(rest.len()));
+            rest = tail.get(1..).unwrap_or("");
+            if cell == "-" { "" } else { cell }
+        };
         let version = |text: &str| if text.is_empty() { None } else { text.parse().ok() };
         Row {
             cuda: cell().trim_start_matches(index::HEADER),

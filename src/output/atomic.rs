@@ -13,6 +13,12 @@ pub fn temporary(path: &Path) -> PathBuf {
     path.with_file_name(format!(".hipify-{:08x}.tmp", xxhash_rust::xxh3::xxh3_64(name) >> 16))
 }
 
+/// Removes what a killed run left for `path`, be it a file or a folder.
+pub fn clear_temporary(path: &Path) {
+    let temporary = temporary(path);
+    let _ = fs::remove_file(&temporary).or_else(|_| fs::remove_dir_all(&temporary));
+}
+
 /// Gives the new file's metadata.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<Metadata> {
     let temporary = temporary(path);

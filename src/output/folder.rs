@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -12,10 +12,11 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::journal::Journal;
+use super::staging::{self, Staging};
 use super::state::{self, Stamp, Watched};
 use super::{FOLDS_CASE, MANIFEST, Manifest, atomic};
 use crate::error::{Error, IoContext, Result};
-use crate::paths::Canonical;
+use crate::paths::{Canonical, joined};
 
 /// The folder in OUT for the lock, the journal and the cache.
 pub const PRIVATE: &str = ".hipify";
@@ -26,10 +27,16 @@ pub struct Output {
     journal: Journal,
     /// By folded name: the name, and the hashes that make the file ours.
     owned: FxHashMap<String, (String, Vec<u64>)>,
-    /// The folders that are known to exist, and whether this run made them.
-    folders: Mutex<FxHashMap<String, bool>>,
+    folders: Mutex<Folders>,
     conflicts: Mutex<Vec<String>>,
     _lock: File,
+}
+
+#[derive(Default)]
+struct Folders {
+    /// Those that are known to exist, each with where it is for now if it is being staged.
+    known: FxHashMap<String, Option<Arc<Path>>>,
+    staging: Staging,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -87,20 +94,26 @@ impl Output {
             self.owned.entry(folded(name).into_owned()).or_insert_with(|| (name.to_owned(), Vec::new())).1.push(hash);
         }
         for (name, _) in interrupted.iter().filter(|(name, _)| stays_inside(name)) {
-            let _ = fs::remove_file(atomic::temporary(&self.path(name)));
+            atomic::clear_temporary(&self.path(name));
         }
         Ok(())
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.root.as_path().join(if cfg!(windows) { name.replace('/', "\\").into() } else { Cow::from(name) }.as_ref())
+        joined(self.root.as_path(), &if cfg!(windows) { name.replace('/', "\\").into() } else { Cow::from(name) })
     }
 
     /// A file that is in the way is left alone, and [`Self::conflicts`] names it.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<Written> {
-        let (path, hash) = (self.path(name), xxh3_64(bytes));
-        let is_new = self.make_folder(name.rsplit_once('/').map_or("", |(folder, _)| folder))?;
-        if let Some(found) = (!is_new).then(|| fs::symlink_metadata(&path).ok()).flatten() {
+        let (hash, (folder, last)) = (xxh3_64(bytes), name.rsplit_once('/').unwrap_or(("", name)));
+        if let Some(staged) = self.make_folder(folder)? {
+            let written = File::create_new(joined(&staged, last))
+                .and_then(|mut file| file.write_all(bytes).and_then(|()| file.metadata()));
+            let metadata = written.map_err(|cause| Error::io("write", &self.path(name), &cause))?;
+            return Ok(Written { hash, changed: true, stamp: Stamp::of(&metadata) });
+        }
+        let path = self.path(name);
+        if let Ok(found) = fs::symlink_metadata(&path) {
             let held = if found.is_file() { Some(xxh3_64(&fs::read(&path).context("read", &path)?)) } else { None };
             if held == Some(hash) {
                 return Ok(Written { hash, changed: false, stamp: Stamp::of(&found) });
@@ -111,7 +124,7 @@ impl Output {
                 return Ok(Written { hash, changed: false, stamp: Stamp::MISSING });
             }
         }
-        self.journal.add(name, hash)?;
+        self.journal.add([(name, hash)])?;
         Ok(Written { hash, changed: true, stamp: Stamp::of(&atomic::write(&path, bytes)?) })
     }
 
@@ -119,32 +132,41 @@ impl Output {
         self.owned.get(&*folded(name)).is_some_and(|(_, hashes)| hashes.contains(&hash))
     }
 
-    /// Says whether this run made it.
-    pub fn make_folder(&self, name: &str) -> Result<bool> {
-        let known = || self.folders.lock().unwrap_or_else(|held| held.into_inner());
-        if let Some(&is_new) = known().get(name).or(name.is_empty().then_some(&false)) {
-            return Ok(is_new);
+    /// Gives where the folder is until [`Self::publish`], if that is not its place.
+    pub fn make_folder(&self, name: &str) -> Result<Option<Arc<Path>>> {
+        self.folder(name, &mut self.folders.lock().unwrap_or_else(|held| held.into_inner()))
+    }
+
+    fn folder(&self, name: &str, folders: &mut Folders) -> Result<Option<Arc<Path>>> {
+        if let Some(known) = folders.known.get(name).or(name.is_empty().then_some(&None)) {
+            return Ok(known.clone());
         }
-        self.make_folder(name.rsplit_once('/').map_or("", |(parent, _)| parent))?;
-        let path = self.path(name);
-        let is_new = match fs::create_dir(&path) {
-            Err(cause) if cause.kind() == ErrorKind::AlreadyExists => {
-                if path.is_symlink() {
+        let (path, (parent, last)) = (self.path(name), name.rsplit_once('/').unwrap_or(("", name)));
+        let staged = match self.folder(parent, folders)?.map(|parent| parent.join(last)) {
+            Some(inner) => fs::create_dir(&inner).map(|()| Some(inner)).context("create", &path)?,
+            None => match fs::symlink_metadata(&path) {
+                Ok(found) if found.is_dir() => None,
+                Ok(found) if found.is_symlink() => {
                     let message =
                         format!("{} is a link, and writing through it could change files outside OUT", path.display());
                     return Err(Error::new(message, "remove the link, or choose another output folder"));
                 }
-                if !path.is_dir() && self.remove(name) {
-                    fs::create_dir_all(&path).context("create", &path)?;
-                } else if !path.is_dir() {
-                    return Err(Error::io("create", &path, &cause));
+                Ok(found) if !found.is_file() || !self.remove(name) => {
+                    return Err(Error::io("create", &path, &ErrorKind::AlreadyExists.into()));
                 }
-                false
-            }
-            made => made.map(|()| true).context("create", &path)?,
+                _ if staging::IS_USED => {
+                    self.journal.add([(name, 0)]).and_then(|()| folders.staging.start(&path)).map(Some)?
+                }
+                _ => fs::create_dir(&path).map(|()| None).context("create", &path)?,
+            },
         };
-        known().insert(name.to_owned(), is_new);
-        Ok(is_new)
+        Ok(folders.known.entry(name.to_owned()).or_insert(staged.map(Arc::from)).clone())
+    }
+
+    /// Puts the new folders in their places. Call it after the last write.
+    pub fn publish(&mut self, manifest: &Manifest) -> Result<()> {
+        self.journal.add(manifest.hashes())?;
+        self.folders.get_mut().unwrap_or_else(|held| held.into_inner()).staging.publish()
     }
 
     /// Removes an output if it is still as we wrote it. True if it is gone.
@@ -177,9 +199,10 @@ impl Output {
 
     /// Removes the outputs that `manifest` no longer has. Those that were edited stay on record, and are returned.
     pub fn remove_stale(&self, manifest: &mut Manifest) -> (usize, Vec<String>) {
-        let current: FxHashSet<_> = manifest.hashes().map(|(name, _)| folded(name).into_owned()).collect();
+        let current: FxHashSet<_> = manifest.hashes().map(|(name, _)| folded(name)).collect();
+        let stale: Vec<_> = self.owned.iter().filter(|(key, _)| !current.contains(&key[..])).collect();
         let (mut removed, mut kept) = (0, Vec::new());
-        for (name, hashes) in self.owned.iter().filter(|(key, _)| !current.contains(*key)).map(|(_, entry)| entry) {
+        for (_, (name, hashes)) in stale {
             let existed = self.path(name).is_file();
             if self.remove(name) {
                 removed += usize::from(existed);

@@ -26,10 +26,12 @@ impl Journal {
         fs::read(&self.path).unwrap_or_default().split(|&byte| byte == 0).filter_map(record).collect()
     }
 
-    pub fn add(&self, name: &str, hash: u64) -> Result<()> {
+    pub fn add<'a>(&self, files: impl IntoIterator<Item = (&'a str, u64)>) -> Result<()> {
+        let mut records = Vec::new();
+        files.into_iter().for_each(|(name, hash)| _ = write!(records, "\x001{hash:016x}{name}"));
         let opened = self.file.get_or_init(|| File::options().create(true).append(true).open(&self.path));
         let mut file = opened.as_ref().map_err(|cause| Error::io("write", &self.path, cause))?;
-        file.write_all(format!("\x001{hash:016x}{name}").as_bytes()).context("write", &self.path)
+        file.write_all(&records).context("write", &self.path)
     }
 
     pub fn clear(&mut self) {

@@ -5,6 +5,7 @@ mod folder;
 mod in_place;
 mod journal;
 mod manifest;
+mod staging;
 mod state;
 
 pub use atomic::write_if_changed;

@@ -1,7 +1,7 @@
 //! The main job: SRC mirrored under OUT.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -48,15 +48,21 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
     let context = Context::new(settings)?;
     output.begin()?;
 
-    let done = super::translate(settings, &context, Ending::Mirror, &|twin| output.write(twin.output, twin.text))?;
+    let mut done = super::translate(settings, &context, Ending::Mirror, &|twin| output.write(twin.output, twin.text))?;
     done.inputs.iter().for_each(|(path, stamp)| watched.input(path, *stamp));
     let mut mirror =
         Mirror { manifest: Manifest::default(), units: done.units, findings: done.findings, written: 0, removed: 0 };
-    for (source, name, written) in done.files {
-        output.watch(&name, &written, &mut watched);
+    let mut folder = (Path::new(""), String::new());
+    for (source, name, written) in &mut done.files {
+        let (name, source) = (std::mem::take(name), &*source);
+        let parent = source.parent().unwrap_or(source);
+        if parent.as_os_str() != folder.0.as_os_str() {
+            folder = (parent, spelled_from(&parent.join("*"), out).trim_end_matches('*').to_owned());
+        }
+        output.watch(&name, written, &mut watched);
         mirror.written += usize::from(written.changed);
         mirror.manifest.files.push(Entry {
-            source: spelled_from(&source, out),
+            source: [&folder.1[..], &source.file_name().unwrap_or_default().to_string_lossy()].concat(),
             output: name,
             hash: format!("{:016x}", written.hash),
         });
@@ -75,6 +81,7 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
         mirror.manifest.include_dirs.push(include_dir(&folder, kind, name, out));
     }
 
+    output.publish(&mirror.manifest)?;
     let (removed, kept) = output.remove_stale(&mut mirror.manifest);
     mirror.removed = removed;
     mirror.findings.extend(kept.iter().map(|name| edited_by_hand(out, name)));

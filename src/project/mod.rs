@@ -150,16 +150,11 @@ pub fn translate<T: Send>(
     let existing = search.include_dirs.iter().filter(|(folder, _)| folder.stamp != Stamp::MISSING);
     let include_dirs =
         existing.map(|(folder, kind)| (folder.path.clone(), *kind, folder.mirror.trim_end_matches('/').to_owned()));
-    Ok(Translated {
-        root: tree.root.clone(),
-        files,
-        units,
-        include_dirs: include_dirs.collect(),
-        compat,
-        findings: found.warnings,
-        outline,
-        inputs,
-    })
+    let include_dirs = include_dirs.collect();
+    // Freeing it all takes milliseconds that the caller need not wait for.
+    let (root, spent) = (tree.root.clone(), (done.graph, tree, found.files));
+    rayon::spawn(move || drop(spent));
+    Ok(Translated { root, files, units, include_dirs, compat, findings: found.warnings, outline, inputs })
 }
 
 fn combined(mut failures: Vec<Error>) -> Result<()> {

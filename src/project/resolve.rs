@@ -45,12 +45,13 @@ impl<'a> Search<'a> {
             folders.find_map(|(start, kind)| Some((self.tree.find(start, include.name)?, start, kind)))?;
         // hipCUB takes the place of a copy of CUB too.
         let is_cub = include.name.starts_with("cub/") && self.tree.find(start, "cub/cub.cuh").is_some();
-        let strays = include.name.contains("..") || std::path::Path::new(include.name).has_root();
+        let strays = include.name.as_bytes().windows(2).any(|pair| pair == b"..")
+            || std::path::Path::new(include.name).has_root();
         let is_foreign = kind != FolderKind::Project
             || is_cub
             || strays
-                && foreign::kind_of(&file.folder.path, self.tree, self.out) != FolderKind::Project
-                && file.folder.mirror.starts_with(EXTERNAL);
+                && file.folder.mirror.starts_with(EXTERNAL)
+                && foreign::kind_of(&file.folder.path, self.tree, self.out) != FolderKind::Project;
         Some((file, (!is_foreign).then(|| start.clone())))
     }
 }

@@ -117,7 +117,7 @@ impl<T: Send> Run<'_, T> {
             Err(failure) => return Ok(Err(failure)),
         };
         let bytes = encoding::narrowed(&original);
-        let compat_folder = between(&output, &format!("{}/", compat::FOLDER));
+        let compat_folder = between(&output, &[compat::FOLDER, "/"].concat());
         let input = Input {
             bytes: &bytes,
             role: node.role,
@@ -149,10 +149,11 @@ impl<T: Send> Run<'_, T> {
                 .then(|| self.inherited(graph, &closure, &draft.facts, &node_of));
         }
         let twin = inherited.map(|inherited| {
-            let origin = self.origin(&source);
             let is_forward = forward.is_some();
-            let text = forward
-                .map_or_else(|| draft.text(&input, &inherited, origin.as_deref(), &self.context.target), Cow::Owned);
+            let text = forward.map_or_else(
+                || draft.text(&input, &inherited, || self.origin(&source), &self.context.target),
+                Cow::Owned,
+            );
             let twin = Twin { source: &source, output: &output, original: &original, text: &text, is_forward };
             Ok(((self.sink)(&twin)?, inherited.native))
         });

@@ -64,7 +64,7 @@ pub fn single(
         all.flat_map(|facts| &facts.defined_switches).any(|name| switches.contains(name))
     };
     let inherited = graph::inherited(&closure, context.target.warp, defines);
-    let text = draft.text(&input, &inherited, Some(""), &context.target).into_owned();
+    let text = draft.text(&input, &inherited, || Some(String::new()), &context.target).into_owned();
 
     (graph.nodes[0].facts, graph.nodes[0].findings) = (Some(draft.facts), draft.findings);
     let units =

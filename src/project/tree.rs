@@ -50,7 +50,7 @@ pub struct File {
 
 impl File {
     pub fn path(&self) -> PathBuf {
-        self.folder.path.as_path().join(&*self.name)
+        crate::paths::joined(self.folder.path.as_path(), &self.name)
     }
 
     pub fn identity(&self) -> Option<Canonical> {
@@ -68,7 +68,11 @@ impl File {
 }
 
 pub fn twin_name(name: &str) -> Cow<'_, str> {
-    if Role::of(name) == Some(Role::Cuda) { [&name[..name.len() - 2], "hip"].concat().into() } else { name.into() }
+    if name.ends_with(['u', 'U']) && Role::of(name) == Some(Role::Cuda) {
+        [&name[..name.len() - 2], "hip"].concat().into()
+    } else {
+        name.into()
+    }
 }
 
 fn key(name: &str) -> Cow<'_, str> {

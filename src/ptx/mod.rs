@@ -67,13 +67,21 @@ pub fn port(source: &[u8], span: Range<usize>, edits: &mut Edits) -> Option<Port
 
 /// Settles the largest statements, those for NVIDIA's matrix units, without a look at their operands.
 fn quick_refusal(source: &[u8], extent: &Extent) -> Option<Verdict> {
-    let mut text = Vec::with_capacity(1024);
+    let mut text = Vec::with_capacity(256);
     for token in Tokens::new(source, extent.inside.clone()).take_while(|token| !token.is(b':')) {
         (token.kind == Kind::Literal).then(|| template::decode(token.text(source), &mut text))?;
+        // An opcode comes early, and its hundreds of registers after it.
+        if text.len() > 100 && text.ends_with(b" ") {
+            break;
+        }
     }
     let text = template::string(text);
-    let verdict = syntax::instructions(&text).find_map(|instruction| emit::refusal(&instruction))?;
-    syntax::is_ptx(&text).then_some(verdict)
+    let mut is_ptx = false;
+    let verdict = syntax::instructions(&text).find_map(|instruction| {
+        is_ptx = is_ptx || instruction.is_ptx();
+        emit::refusal(&instruction)
+    });
+    verdict.filter(|_| is_ptx)
 }
 
 fn translate(source: &[u8], extent: &Extent, edits: &mut Edits) -> Option<Result<Port, Verdict>> {

@@ -47,6 +47,8 @@ pub fn closing(source: &[u8], mut at: usize) -> (usize, bool) {
             b')' => depth -= 1,
             b'(' if depth < MAX_DEPTH => depth += 1,
             b'(' | b';' => break,
+            // A constraint, such as "+f".
+            b'"' if matches!(source[at..], [_, b'+' | b'=', b'a'..=b'z', b'"', ..]) => at += 3,
             b'"' | b'\'' | b'/' => {
                 let start = at - usize::from(byte == b'"' && source[at - 1] == b'R');
                 let next = Tokens::new(source, start..source.len()).next();

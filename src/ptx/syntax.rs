@@ -48,7 +48,7 @@ impl<'a> Instruction<'a> {
     }
 
     /// Whether no other assembly language spells an instruction like this.
-    fn is_ptx(&self) -> bool {
+    pub fn is_ptx(&self) -> bool {
         let (name, types) = (self.name(), self.modifiers().filter(|modifier| table::is_type(modifier)).count());
         let has = |wanted: &[&str]| self.modifiers().any(|modifier| wanted.contains(&modifier));
         match name {

@@ -58,7 +58,7 @@ pub fn rows(name: &str) -> &'static [Row] {
 }
 
 pub fn is_type(modifier: &str) -> bool {
-    TABLE.members("$type").any(|name| name == modifier)
+    TABLE.classes.get("$type").is_some_and(|types| types.contains(&modifier))
 }
 
 impl Row {

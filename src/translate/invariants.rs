@@ -29,7 +29,7 @@ fn translated(bytes: &[u8], role: Role) -> (Vec<u8>, usize) {
     let lines = 1 + bytes.find_iter("\n").count();
     assert!(draft.findings.iter().flat_map(|finding| &finding.places).all(|place| place.line as usize <= lines));
     let added = draft.lines(&input, &inherited, &CONTEXT.target).lines().count();
-    (draft.text(&input, &inherited, None, &CONTEXT.target).into_owned(), added)
+    (draft.text(&input, &inherited, || None, &CONTEXT.target).into_owned(), added)
 }
 
 /// Panics if a rule panics, or moves a line.

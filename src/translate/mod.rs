@@ -64,7 +64,12 @@ pub enum Role {
 impl Role {
     /// `None` for a name that is not of the C family.
     pub fn of(name: impl AsRef<Path>) -> Option<Self> {
-        Some(match &name.as_ref().extension()?.to_str()?.to_ascii_lowercase()[..] {
+        let name = name.as_ref().as_os_str().as_encoded_bytes();
+        let extension = &name[name.iter().rposition(|&byte| byte == b'.').filter(|&dot| dot > 0)? + 1..];
+        let mut lower = [0; 5];
+        let lower = lower.get_mut(..extension.len())?;
+        lower.iter_mut().zip(extension).for_each(|(lower, byte)| *lower = byte.to_ascii_lowercase());
+        Some(match str::from_utf8(lower).ok()? {
             "cu" => Self::Cuda,
             "hip" => Self::Hip,
             "c" | "cc" | "cpp" | "cxx" | "c++" => Self::Host,

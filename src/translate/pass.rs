@@ -26,7 +26,8 @@ pub struct Pass<'a> {
     /// Each occurrence, and its finding's index.
     pub occurrences: Vec<(Range<usize>, usize)>,
     pub findings: Vec<Finding>,
-    known: FxHashMap<(Code, String), usize>,
+    /// By a hash of code and subject, which spares each repeat an allocation.
+    known: FxHashMap<u64, usize>,
     off: Vec<Range<usize>>,
 }
 
@@ -90,7 +91,7 @@ impl<'a> Pass<'a> {
         if !self.arms.is_live(range.start) {
             return;
         }
-        let index = *self.known.entry((code, subject.to_owned())).or_insert_with(|| {
+        let index = *self.known.entry(key(code, subject)).or_insert_with(|| {
             let (message, help) = describe();
             self.findings.push(Finding::new(code, subject, message, help));
             self.findings.len() - 1
@@ -99,7 +100,7 @@ impl<'a> Pass<'a> {
     }
 
     pub fn has_reported(&self, code: Code, subject: &str) -> bool {
-        self.known.contains_key(&(code, subject.to_owned()))
+        self.known.contains_key(&key(code, subject))
     }
 
     pub fn finish(mut self) -> Draft {
@@ -115,6 +116,10 @@ impl<'a> Pass<'a> {
         self.findings.sort_by_key(|finding| (finding.places[0].line, finding.places[0].column));
         Draft { facts: self.facts, findings: self.findings, prologue: self.prologue, edits: self.edits }
     }
+}
+
+fn key(code: Code, subject: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(subject.as_bytes(), code as u64)
 }
 
 fn switched_off(source: &Source) -> Vec<Range<usize>> {

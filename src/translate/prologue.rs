@@ -39,17 +39,20 @@ impl Draft {
         &mut self,
         input: &Input<'a>,
         inherited: &Inherited,
-        origin: Option<&str>,
+        origin: impl FnOnce() -> Option<String>,
         target: &Target,
     ) -> Cow<'a, [u8]> {
         let mut edits = std::mem::take(&mut self.edits);
         let mut lines = self.lines(input, inherited, target);
         if !lines.is_empty() {
             let before = &input.bytes[..self.prologue.at];
-            if let Some(origin) = origin {
+            if let Some(origin) = origin() {
                 let number = 1 + memchr::memchr_iter(b'\n', before).count();
-                let _ =
-                    writeln!(lines, "#line {number}{}", if origin.is_empty() { String::new() } else { quoted(origin) });
+                let _ = writeln!(
+                    lines,
+                    "#line {number}{}",
+                    if origin.is_empty() { String::new() } else { quoted(&origin) }
+                );
             }
             let crlf = memchr::memchr(b'\n', input.bytes).is_some_and(|at| input.bytes[..at].ends_with(b"\r"));
             edits.insert_first(before.len(), if crlf { lines.replace('\n', "\r\n") } else { lines });
@@ -105,10 +108,13 @@ fn paste(needs: Needs, pasted: &mut Needs, target: &Target, out: &mut String) {
 }
 
 fn quoted(path: &str) -> String {
-    let escaped = |c: char| match c {
-        '"' | '\\' | '?' => format!("\\{c}"),
-        _ if c.is_ascii_control() => format!("\\{:03o}", c as u32),
-        _ => c.to_string(),
-    };
-    format!(" \"{}\"", path.chars().map(escaped).collect::<String>())
+    let mut text = String::from(" \"");
+    for c in path.chars() {
+        match c {
+            '"' | '\\' | '?' => text.extend(['\\', c]),
+            _ if c.is_ascii_control() => _ = write!(text, "\\{:03o}", c as u32),
+            _ => text.push(c),
+        }
+    }
+    text + "\""
 }

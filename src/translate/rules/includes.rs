@@ -1,6 +1,10 @@
 //! `#include` and `__has_include`: the project's files by their twins, and CUDA's by the tables.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use rustc_hash::FxHashSet;
 
 use super::{libraries, names, syntax};
 use crate::diagnostic::Code;
@@ -15,6 +19,8 @@ const WELL_KNOWN: &str = "ATen c10 torch caffe2 THC TH pybind11 numpy Python.h h
     float.h inttypes.h limits.h math.h memory.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h \
     unistd.h omp.h mpi.h windows.h algorithm array cassert cfloat climits cmath complex cstddef cstdint cstdio cstdlib \
     cstring functional iostream limits map memory random stdexcept string tuple type_traits utility vector";
+
+static KNOWN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| WELL_KNOWN.split_ascii_whitespace().collect());
 
 pub fn directives(pass: &mut Pass) {
     let source = pass.source;
@@ -66,7 +72,7 @@ fn computed(pass: &mut Pass, directive: &Directive) -> Option<Range<usize>> {
 fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, bool)>) {
     let source = pass.source;
     let inner = name.start + 1..name.end - 1;
-    let path = String::from_utf8_lossy(&source.bytes[inner.clone()]);
+    let path = source.bytes[inner.clone()].to_str_lossy();
     let at = included.map_or(name.start, |(directive, _)| directive.start);
     if let Some(needs) = ours(&path) {
         pass.facts.supplied |= needs;
@@ -136,7 +142,7 @@ fn unresolved(pass: &mut Pass, include: &Include, inner: Range<usize>, included:
     if path.ends_with(".cu") && pass.resolver.folder_holding(path).is_some() {
         pass.edits.replace(inner.end - 2..inner.end, "hip");
     }
-    let top = path.split('/').next().filter(|top| !top.starts_with('.')).unwrap_or(path);
+    let top = path.as_bytes().find_byte(b'/').filter(|_| !path.starts_with('.')).map_or(path, |slash| &path[..slash]);
     if !included || pass.input.compat_folder.is_none() || !pass.arms.is_live(inner.start) {
         return;
     }
@@ -144,7 +150,7 @@ fn unresolved(pass: &mut Pass, include: &Include, inner: Range<usize>, included:
         return pass.report(Code::UnresolvedInclude, inner, top, Default::default);
     }
     let folder = pass.resolver.folder_holding(path);
-    if (include.quoted || folder.is_some()) && !WELL_KNOWN.split_ascii_whitespace().any(|known| known == top) {
+    if (include.quoted || folder.is_some()) && !KNOWN.contains(top) {
         pass.report(Code::UnresolvedInclude, inner, top, || {
             let help = match folder {
                 Some(folder) => format!("pass -I {folder}, which holds it"),

@@ -28,7 +28,6 @@ pub use libraries::{LIBRARIES, Library};
 use super::pass::Pass;
 use crate::diagnostic::Code;
 use crate::lex::{Kind, Token};
-use crate::mappings::CUSTOM;
 
 /// Looks at one word. True if the tables have no say about it afterwards.
 pub type WordRule = fn(&mut Pass, Token) -> bool;
@@ -91,10 +90,8 @@ pub fn apply(pass: &mut Pass) {
             continue;
         }
         let word = Token { kind: Kind::Word, start: range.start, end: range.end };
-        let is_custom =
-            |pass: &Pass| pass.context.tables.name(source.text(word)).is_some_and(|row| row.library == CUSTOM);
         match pass.context.rules.get(source.text(word)) {
-            Some(rule) if !is_custom(pass) && rule(pass, word) => {}
+            Some(rule) if !pass.context.tables.has_custom_name(source.text(word)) && rule(pass, word) => {}
             _ => names::word(pass, word),
         }
     }

@@ -80,7 +80,11 @@ fn rocm_arm(pass: &mut Pass, body: Range<usize>) {
         end = token.end;
         if token.kind == Kind::Number {
             sixty_four |= number(source.text(token)) == Some(64);
-        } else if token.kind == Kind::Word && pass.arms.testing_at(token.start).is_none() && !pass.is_off(token.start) {
+        } else if token.kind == Kind::Word
+            && may_name_lanes(source.text(token))
+            && pass.arms.testing_at(token.start).is_none()
+            && !pass.is_off(token.start)
+        {
             let lower = syntax::lowercase(source, token);
             if lower.starts_with("__shfl")
                 || lower.contains("warp") && !lower.contains("warps")
@@ -96,6 +100,11 @@ fn rocm_arm(pass: &mut Pass, body: Range<usize>) {
             record(pass, word.range(), || format!("it uses 64 with `{}` for ROCm", source.string(word)));
         }
     }
+}
+
+/// Spares nearly every word a closer look.
+fn may_name_lanes(word: &[u8]) -> bool {
+    word.starts_with(b"__shfl") || word.windows(2).any(|pair| pair[0] | 0x20 == b'w' && pair[1] | 0x20 == b'a')
 }
 
 fn names_width(source: &Source, word: Token) -> bool {
