@@ -89,6 +89,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     }
 
     let paths = Paths::here();
+    outcome.findings.iter_mut().flat_map(|file| &mut file.findings).for_each(|it| paths.shorten(&mut it.help));
     let report = match format {
         Format::Text if settings.quiet && outcome.each().next().is_none() => String::new(),
         Format::Text => {

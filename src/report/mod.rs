@@ -20,6 +20,14 @@ impl Paths {
         Self(Canonical::existing(".").ok())
     }
 
+    /// Spells the `-I` folders in a sentence from the working folder, if they lie below it.
+    pub fn shorten(&self, sentence: &mut String) {
+        if let Some(base) = self.0.as_ref().filter(|base| base.parent().is_some() && sentence.contains("-I ")) {
+            let below = format!("-I {base}{}", std::path::MAIN_SEPARATOR);
+            *sentence = sentence.replace(&below, "-I ").replace(&format!("-I {base},"), "-I .,");
+        }
+    }
+
     pub fn show(&self, path: impl AsRef<Path>) -> String {
         let path = path.as_ref();
         let relative = self.0.as_ref().filter(|_| path.is_absolute()).map(|base| spelled_from(path, base));

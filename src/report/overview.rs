@@ -24,8 +24,11 @@ pub fn render(outcome: &Outcome, all: bool, paths: &Paths) -> String {
         groups.sort_by_cached_key(|group| (Reverse(code(group).severity()), code(group), Reverse(size(group))));
         let by_code: Vec<_> = groups.chunk_by(|a, b| code(a) == code(b)).collect();
         let mut ranked: Vec<_> = by_code.iter().flat_map(|groups| groups.iter().enumerate()).collect();
-        ranked.sort_by_key(|(rank, group)| (Reverse(code(group).severity()), *rank));
-        ranked.iter().take(SAMPLES).for_each(|(_, group)| text::write_group(group, paths, &mut out));
+        // The largest group of each code comes before any second one, and notes come last.
+        ranked.sort_by_key(|(rank, group)| (code(group).severity() == Severity::Note, *rank));
+        ranked.truncate(SAMPLES);
+        ranked.sort_by_key(|(_, group)| Reverse(code(group).severity()));
+        ranked.iter().for_each(|(_, group)| text::write_group(group, paths, &mut out));
         let _ = writeln!(out, "{BOLD}{:<31}{:>7}{:>7}  most often{BOLD:#}", "all findings", "places", "files");
         by_code.iter().for_each(|groups| write_row(groups, &mut out));
         let rest = count(groups.len() - SAMPLES, "more kind");

@@ -28,6 +28,7 @@ pub fn grouped(files: &[FileFindings], least: Severity) -> Vec<Group<'_>> {
             groups[index].push((&file.path, finding));
         }
     }
+    groups.iter_mut().for_each(|group| group.sort_by_key(|(_, finding)| finding.places.is_empty()));
     groups.sort_by_key(|group| Reverse(group[0].1.code.severity()));
     groups
 }

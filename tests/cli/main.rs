@@ -2,6 +2,9 @@
 #![allow(dead_code)]
 
 mod bytes;
+mod check;
+mod check_rules;
+mod check_silence;
 mod config;
 mod doctor;
 mod env;

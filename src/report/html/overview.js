@@ -51,7 +51,7 @@ function paged(items, first, holder, draw, noun) {
   const more = make("button", { className: "more", onclick: () => grow(200) });
   function grow(step) {
     holder.append(...items.slice(shown, shown += step).map(draw));
-    more.textContent = `Show more (${counted(items.length - shown, noun)} left)`;
+    more.textContent = `${counted(items.length - shown, "more " + noun)} …`;
     more.hidden = shown >= items.length;
   }
   grow(first);
@@ -69,7 +69,7 @@ function chart(title, filter, key) {
   }, make("span", "", name.length > 34 ? `…${name.slice(-33)}` : name),
   track(SEVERITIES.map((severity, rank) => [severity, counts[rank]]), widest), make("span", "", figure(sum(counts))));
   const bars = make("div", "");
-  return make("section", { id: filter }, make("h2", "", title), bars, paged(groups, MOST_BARS, bars, bar, "bar"));
+  return make("section", { id: filter }, make("h2", "", title), bars, paged(groups, MOST_BARS, bars, bar, "row"));
 }
 
 function table(id, title, heads, items, first, cells, noun) {

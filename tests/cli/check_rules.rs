@@ -1,0 +1,188 @@
+//! What each rule reports, and what it leaves alone. A line that ends in `//~ CODE` has that finding; no other has any.
+
+use crate::check::{MISSING, found, report};
+use crate::support::Sandbox;
+
+const NATIVE: &str = "#ifdef __HIP__\n#define LANES_PER_WAVE 64 // hipify-rs: ignore\n#endif\n";
+
+#[track_caller]
+fn expect_in(files: &[(&str, &str)], flags: &[&str]) {
+    let mut marked = Vec::new();
+    for (name, text) in files {
+        let marks = text.lines().zip(1..).filter_map(|(line, number)| Some((line.split_once("//~ ")?.1, number)));
+        marked.extend(marks.map(|(code, number)| format!("{name}:{number} {code}")));
+    }
+    let mut places = found(&Sandbox::new(files), flags);
+    places.sort();
+    marked.sort();
+    assert_eq!(places, marked);
+}
+
+#[track_caller]
+fn expect(text: &str, flags: &[&str]) {
+    expect_in(&[("k.cu", text)], flags);
+}
+
+#[track_caller]
+fn expect_nothing(text: &str, flags: &[&str]) {
+    expect(&text.replace("//~", "//"), flags);
+}
+
+#[test]
+fn what_hip_never_compiles_is_not_reported() {
+    for guard in ["#ifndef __HIP_PLATFORM_AMD__", "#if 0", "#ifndef USE_ROCM", "#if __CUDA_ARCH__ >= 900"] {
+        let body = format!("{MISSING}#include <cutlass/gemm.h>\n__shared__ int a[99999]; dlopen(\"libcuda.so\");\n");
+        expect(&format!("{guard}\n{body}#endif\n"), &["-DUSE_ROCM"]);
+    }
+    expect("#ifndef USE_ROCM\nCUtensorMap a; //~ missing-name\n#endif\n", &[]);
+    expect_in(&[("k.h", "#if __CUDACC_VER_MAJOR__ < 11\nvoid f() { asm(\"exit;\"); }\n#endif\n")], &[]);
+}
+
+#[test]
+fn a_feature_that_another_file_turns_on_only_for_nvidia_is_off() {
+    let config = "#if __CUDA_ARCH__ >= 900\n#define HAS_TMA\n#define BOTH\n#else\n#define BOTH\n#endif\n\
+        #ifndef GIVEN\n#define GIVEN\n#endif\n";
+    let uses = "\
+#ifdef HAS_TMA
+CUtensorMap a;
+#endif
+#if !defined(HAS_TMA)
+CUtensorMap b; //~ missing-name
+#else
+CUtensorMap c;
+#endif
+#if defined(BOTH)
+CUtensorMap d; //~ missing-name
+#endif
+#ifdef GIVEN
+CUtensorMap e; //~ missing-name
+#endif
+#ifdef FROM_THE_BUILD
+CUtensorMap f; //~ missing-name
+#endif
+";
+    let files = [("config.h", config), ("k.cu", uses)];
+    expect_in(&files, &["-DGIVEN"]);
+    Sandbox::new(&files).run(&["check"]).says("5 | CUtensorMap b;");
+    assert!(found(&Sandbox::new(&files), &["-DHAS_TMA"]).contains(&"k.cu:2 missing-name".into()));
+}
+
+#[test]
+fn thirty_two_lanes_are_a_fault_only_under_native_warps() {
+    let body = "\
+#define WARP_SIZE 32 //~ fixed-warp-size
+int lane = threadIdx.x & 0x1f; //~ fixed-warp-size
+int warp_id = tid / 32; //~ fixed-warp-size
+int wid = tid / 320, tile = n / 32, warp = tid / warpSize;
+for (int d = 16; d; d >>= 1) x += __shfl_xor_sync(~0u, x, d); //~ fixed-warp-size
+for (int d = 16; d; d >>= 1) x += __shfl_xor_sync(~0u, x, d, 32);
+for (int d = warpSize / 2; d; d >>= 1) x += __shfl_down_sync(~0u, x, d);
+unsigned a = __ballot_sync(~0u, p); //~ narrow-ballot
+int b = __popc(__activemask()); //~ narrow-ballot
+uint32_t c; c = __ballot(p); //~ narrow-ballot
+auto e = __ballot(p); int first = __ffs(e); //~ narrow-ballot
+use(static_cast<unsigned>(__ballot(p))); //~ narrow-ballot
+unsigned long long int f = __ballot(p); auto g = __ballot(p); int h = __popcll(__ballot(p));
+int any = __ballot(p) != 0;
+#ifndef USE_ROCM
+unsigned i = __ballot(p);
+#endif
+";
+    expect(&format!("{NATIVE}{body}"), &[]);
+    expect(body, &["--warp=native", "--arch=gfx1100,gfx90a"]);
+    expect_nothing(body, &[]);
+    expect_nothing(&format!("{NATIVE}{body}"), &["--warp=32"]);
+    expect_nothing(&format!("{NATIVE}{body}"), &["--arch=gfx1100"]);
+    expect_in(
+        &[("k.cu", &format!("{NATIVE}#include \"w.h\"\n")), ("w.h", body), ("other.h", &body.replace('~', ""))],
+        &[],
+    );
+}
+
+#[test]
+fn shared_memory_is_measured_against_the_gpus() {
+    let set = |size: &str| format!("cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, {size});");
+    let text = format!(
+        "#define TILE (1 << 7)\nconstexpr int kStages = 3;\n\
+        {} //~ shared-memory\n{}\n\
+        size_t big = kStages * TILE * TILE * sizeof(__half);\n{} //~ shared-memory\n\
+        big /= 2;\n{} //~ dynamic-shared-memory\n\
+        void a() {{ __shared__ float x[TILE][TILE]; extern __shared__ float rest[]; }}\n\
+        void b() {{ __shared__ float x[TILE][TILE];\n__shared__ int y[2048]; }} //~ shared-memory\n",
+        set("65 * 1024"),
+        set("64 * 1024"),
+        set("big"),
+        set("big"),
+    );
+    expect(&text, &[]);
+    expect(&text, &["--arch=gfx950", "--arch=gfx942"]);
+    let fits = text.replace("//~ shared", "// shared");
+    expect(&fits, &["--arch=gfx950:xnack-"]);
+    expect_in(&[("k.cu", &fits), ("hipify.toml", "[build]\narch = ['gfx950']\n")], &[]);
+    expect(&(set("227 << 10") + " //~ shared-memory\n"), &["--arch=gfx950"]);
+    expect("#define A B\n#define B A\n__shared__ int x[A], y[1 / 0], z[1 << 99];\n", &[]);
+}
+
+#[test]
+fn strings_that_load_or_compile_cuda_are_reported() {
+    let loading = r#"
+const char* name = "/usr/lib/libcuda.so.1"; //~ cuda-in-string
+auto windows = LoadLibraryA("nvrtc64_120_0.dll"); //~ cuda-in-string
+auto init = dlsym(dlopen(name, 0), "cuInit"); //~ cuda-in-string
+auto other = dlsym(dlopen("libm.so", 0), "sin"); check(status, "cuInit"); puts("cannot open libcuda.so");
+"#;
+    expect(loading, &[]);
+    expect_nothing(&loading.replace("dl", "my").replace("LoadLibraryA", "open"), &[]);
+    let compiling = r##"
+const char* source = R"(
+#include <cuda_fp16.h> //~ cuda-in-string
+__global__ void k(__nv_bfloat16* x) { //~ cuda-in-string
+    __syncthreads(); __half h;
+})";
+const char* options[] = {"-std=c++17", "--gpu-architecture=compute_80"}; //~ cuda-in-string
+nvrtcCreateProgram(&program, source); puts("nvrtcCreateProgram failed;"); //~ different-meaning
+"##;
+    expect(compiling, &[]);
+}
+
+#[test]
+fn what_rocm_7_removed_is_reported_for_older_targets_too() {
+    let text = "\
+constexpr int lanes = warpSize; //~ removed-feature
+__shared__ float sums[1024 / warpSize]; //~ removed-feature
+constexpr int f(int width = warpSize); int n = warpSize; constexpr int m = traits.warpSize;
+#if __AMDGCN_WAVEFRONT_SIZE == 64 //~ removed-feature
+#endif
+#ifdef __AMDGCN_WAVEFRONT_SIZE__
+int asked = __AMDGCN_WAVEFRONT_SIZE__;
+#endif
+hipblasDatatype_t type; //~ LATER
+";
+    expect(&text.replace("LATER", "removed-feature"), &["--rocm", "6.4", "--warp=32"]);
+    expect(&text.replace("LATER", "missing-name"), &["--rocm", "7.2", "--warp=32"]);
+}
+
+#[test]
+fn a_library_for_nvidia_alone_is_one_finding() {
+    let sandbox = Sandbox::new(&[
+        ("src/a.cu", "#include <cutlass/cutlass.h>\n#include <cute/tensor.hpp>\n#include \"cutlass/gone.h\"\n"),
+        ("src/b.cu", "#include \"cute/tensor.hpp\"\nCUtensorMap own;\n"),
+        ("cutlass/include/cutlass/cutlass.h", MISSING),
+        ("cutlass/include/cute/tensor.hpp", &MISSING.repeat(100)),
+        ("cutlass/examples/gemm.cu", MISSING),
+    ]);
+    let library =
+        ["cutlass/include/cutlass/cutlass.h:0", "src/a.cu:1", "src/b.cu:1"].map(|at| format!("{at} nvidia-library"));
+    assert_eq!(found(&sandbox, &["-Icutlass/include"]), [&library[..], &["src/b.cu:2 missing-name".into()]].concat());
+    let whole = report(&sandbox, &[]);
+    assert_eq!((whole["findings"].as_array().unwrap().len(), whole["units"].as_array().unwrap().len()), (2, 2));
+    assert!(found(&sandbox, &["cutlass"]).contains(&"cutlass/examples/gemm.cu:1 missing-name".into()));
+    assert_eq!(found(&sandbox, &["src/a.cu"]), [library[1].clone()]);
+    expect_in(
+        &[
+            ("k.cu", "#include \"optix_util.h\"\n#include <cute/cute.h>\n#include <optix.h> //~ nvidia-library\n"),
+            ("optix_util.h", ""),
+        ],
+        &[],
+    );
+}
