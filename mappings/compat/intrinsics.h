@@ -5,7 +5,8 @@
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
 
-HIPIFY_YIELDING HIPIFY_DEVICE_FN __attribute__((noreturn)) void hipify_trap() { __builtin_trap(); }
+// Macros choose this by __CUDA_ARCH__, for host functions too, which clang's device pass checks and nvcc's does not.
+HIPIFY_YIELDING HIPIFY_ANYWHERE_FN __attribute__((noreturn)) void hipify_trap() { __builtin_trap(); }
 HIPIFY_YIELDING HIPIFY_DEVICE_FN void hipify_brkpt(int = 0) { __builtin_debugtrap(); }
 
 // CUDA promises between none and twice the time asked for, and at most a millisecond. A step is 64 clock cycles.

@@ -1,7 +1,9 @@
 //! Inline PTX.
 
+use bstr::ByteSlice;
+
 use crate::diagnostic::Code;
-use crate::lex::Token;
+use crate::lex::{Kind, Source, Token};
 use crate::mappings::Needs;
 use crate::ptx::{self, Verdict};
 use crate::translate::arms::lanes::DEVICE;
@@ -9,7 +11,7 @@ use crate::translate::pass::Pass;
 
 pub fn statement(pass: &mut Pass, word: Token) -> bool {
     let source = pass.source;
-    if pass.is_hip_code(word.start) || pass.arms.is_disabled(word.start) {
+    if pass.is_hip_code(word.start) || pass.arms.is_disabled(word.start) || is_label(source, word) {
         return true;
     }
     let Some(port) = ptx::port(source.bytes, word.start..source.reach(word.start), &mut pass.edits) else {
@@ -38,6 +40,15 @@ pub fn statement(pass: &mut Pass, word: Token) -> bool {
         }),
     }
     true
+}
+
+/// `asm("name")` after a declaration names its symbol. PTX would have a blank, a brace or a semicolon.
+fn is_label(source: &Source, word: Token) -> bool {
+    let mut tokens = source.after(word.end);
+    let is_symbol = |name: Token| name.kind == Kind::Literal && source.text(name).find_byteset(b" \\;{}").is_none();
+    tokens.next().is_some_and(|open| open.is(b'('))
+        && tokens.next().is_some_and(is_symbol)
+        && tokens.next().is_some_and(|close| close.is(b')'))
 }
 
 /// An instruction's thousands of shapes and types are one finding.

@@ -49,7 +49,7 @@ pub fn apply(pass: &mut Pass) {
         }
         budget -= 1;
         let possible: Vec<&Row> =
-            rows.iter().filter(|row| row.kind != "namespace" && can_form(&prefix, &chain.rest, row.cuda)).collect();
+            rows.iter().filter(|row| !matches!(row.kind, "namespace" | "member") && can_form(&prefix, &chain.rest, row.cuda)).collect();
         if possible.is_empty() {
             continue;
         }
