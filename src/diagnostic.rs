@@ -148,9 +148,9 @@ pub struct Place {
     pub excerpt: String,
     /// The bytes of `excerpt` that the finding is about.
     pub marked: Range<u32>,
-    /// Hashes of the macros without which it is not compiled.
+    /// Its bytes in the file.
     #[serde(skip)]
-    pub needs: Vec<u64>,
+    pub range: Range<usize>,
 }
 
 impl Place {
@@ -188,7 +188,7 @@ impl<'a> Locator<'a> {
         let width = |chunk: std::str::Utf8Chunk| chunk.valid().chars().count() + chunk.invalid().len();
         self.column += self.source[self.at..start].utf8_chunks().map(width).sum::<usize>() as u32;
         self.at = start;
-        let mut place = Place { line: self.line, column: self.column, ..Place::default() };
+        let mut place = Place { line: self.line, column: self.column, range: range.clone(), ..Place::default() };
         if with_excerpt {
             let rest = &self.source[start..self.source.len().min(start + 2 * CONTEXT)];
             let rest = rest.split(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or(rest);

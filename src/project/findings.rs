@@ -98,23 +98,15 @@ pub fn outline(graph: &Graph, units: &[(usize, Unit)]) -> Vec<Outline> {
     graph.nodes.iter().enumerate().map(outline).collect()
 }
 
-/// Takes the nodes' findings, but for the names that the project supplies itself and the features that it turns off.
+/// Takes the nodes' findings, but for the names that the project supplies itself.
 pub fn collect(graph: &mut Graph, left_outside: &[File]) -> Vec<FileFindings> {
     let declared: FxHashSet<_> =
         graph.nodes.iter().flat_map(|node| &node.facts).flat_map(|facts| facts.declared.iter().cloned()).collect();
-    let features = || graph.nodes.iter().flat_map(|node| &node.facts).flat_map(|facts| &facts.features);
-    let mut undefined: FxHashSet<_> = features().filter(|(_, defined)| !defined).map(|(name, _)| *name).collect();
-    features().filter(|(_, defined)| *defined).for_each(|(name, _)| _ = undefined.remove(name));
     let mut all = Vec::new();
     let mut add =
         |file: &File, findings| all.push(FileFindings { path: file.path().to_string_lossy().into_owned(), findings });
     for node in &mut graph.nodes {
         node.findings.retain(|finding| finding.code != Code::MissingName || !declared.contains(&finding.subject));
-        node.findings.retain_mut(|finding| {
-            let is_about_file = finding.places.is_empty();
-            finding.places.retain(|place| !place.needs.iter().any(|name| undefined.contains(name)));
-            is_about_file || !finding.places.is_empty()
-        });
         if !node.findings.is_empty() {
             add(&node.file, std::mem::take(&mut node.findings));
         }

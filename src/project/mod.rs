@@ -14,6 +14,7 @@ mod resolve;
 mod run;
 mod single;
 mod tree;
+mod unreached;
 mod walk;
 
 use std::path::{Path, PathBuf};
@@ -116,6 +117,7 @@ pub fn translate<T: Send>(
     let in_sources = files.iter().filter_map(|file| graph.number(file)).max().map_or(0, |last| last + 1);
     units.retain(|(number, _)| *number < in_sources);
     copies::fold(graph, tree.root.as_path());
+    unreached::drop_findings(graph, context);
     let outline = if ending == Ending::Report { findings::outline(graph, &units) } else { Vec::new() };
     found.warnings.extend(findings::collect(graph, &done.left_outside));
     found.warnings.sort_by(|a, b| a.path.cmp(&b.path));

@@ -100,6 +100,7 @@ impl<T: Send> Run<'_, T> {
                 }
                 let found: Vec<_> = visit.found.iter().map(|file| done.graph.add(file, tree, &cuda_files)).collect();
                 visit.facts.edges.iter_mut().for_each(|edge| edge.file = found[edge.file]);
+                visit.facts.dead_includes.iter_mut().for_each(|file| *file = found[*file]);
                 let node = &mut done.graph.nodes[number];
                 (node.facts, node.findings, node.stamp) = (Some(visit.facts), visit.findings, visit.stamp);
                 done.twins[number] = visit.twin;

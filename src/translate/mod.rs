@@ -10,9 +10,10 @@ mod rules;
 use std::path::Path;
 
 use arms::{Arms, Predefined};
+pub use arms::{Reach, State};
 use pass::Pass;
 pub use prologue::{Inherited, Native, Prologue};
-pub use rules::{LIBRARIES, Library, explain};
+pub use rules::{LIBRARIES, Library, explain, features};
 use rustc_hash::FxHashMap;
 
 use crate::config::{Settings, Target};
@@ -150,12 +151,13 @@ pub struct Facts {
     /// Those that its includes name now, in the place of one of CUDA's or from before.
     pub named: Needs,
     pub edges: Vec<Edge>,
+    /// The files that it includes where HIP does not look.
+    pub dead_includes: Vec<usize>,
     pub width: Option<Width>,
     pub defined_switches: Vec<String>,
     /// Names that HIP lacks and that it declares itself.
     pub declared: Vec<String>,
-    /// The hash of each macro that it defines, and whether HIP may compile that definition.
-    pub features: Vec<(u64, bool)>,
+    pub features: features::Features,
     pub uses_driver_results: bool,
     /// Functions and templates that take a result, and whether it is the driver's.
     pub result_takers: Vec<(String, bool)>,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::arms::Arms;
 use super::{Context, Draft, Facts, Input, Prologue, Resolver, Role, rules};
-use crate::diagnostic::{Code, Finding, Locator, Place};
+use crate::diagnostic::{Code, Finding, Locator};
 use crate::edit::Edits;
 use crate::lex::{Source, Token};
 use crate::mappings::Needs;
@@ -99,18 +99,16 @@ impl<'a> Pass<'a> {
         self.occurrences.push((range, index));
     }
 
-    pub fn has_reported(&self, code: Code, subject: &str) -> bool {
-        self.known.contains_key(&key(code, subject))
+    pub fn reported(&mut self, code: Code, subject: &str) -> Option<&mut Finding> {
+        self.known.get(&key(code, subject)).map(|&index| &mut self.findings[index])
     }
 
     pub fn finish(mut self) -> Draft {
         self.occurrences.sort_by_key(|(range, _)| range.start);
         let mut locator = Locator::new(self.source.bytes, self.source.start());
-        for (range, index) in std::mem::take(&mut self.occurrences) {
-            let needs = rules::features::needed(&self, range.start);
+        for (range, index) in self.occurrences {
             let places = &mut self.findings[index].places;
-            let may_be_first = places.last().is_none_or(|last| !last.needs.is_empty() && last.needs != needs);
-            places.push(Place { needs, ..locator.place(range, self.context.detailed || may_be_first) });
+            places.push(locator.place(range, self.context.detailed || places.is_empty()));
         }
         self.findings.retain(|finding| !finding.places.is_empty());
         self.findings.sort_by_key(|finding| (finding.places[0].line, finding.places[0].column));

@@ -68,6 +68,40 @@ CUtensorMap f; //~ missing-name
 }
 
 #[test]
+fn a_condition_is_decided_by_what_an_included_file_defines() {
+    let config =
+        "#ifndef CONFIG_H\n#define CONFIG_H\n#define AMPERE 800\n#ifndef LEVEL\n#define LEVEL 0\n#endif\n#endif\n";
+    let uses = "\
+#if __CUDA_ARCH__ >= AMPERE
+CUtensorMap a; //~ missing-name
+#else
+void f() { asm(\"exit;\"); }
+#endif
+#if LEVEL
+CUtensorMap b; //~ missing-name
+#endif
+";
+    let (including, alone) = (format!("#include \"config.h\"\n{uses}"), uses.replace("); }", "); } //~ unported-ptx"));
+    expect_in(&[("config.h", config), ("a.cu", &including), ("b.cu", &alone)], &[]);
+}
+
+#[test]
+fn a_header_that_only_dead_arms_include_is_not_reported() {
+    let reported = "CUtensorMap a; //~ missing-name\n";
+    let unit = "#include \"config.h\"\n#ifndef __HIP__\n#include \"outer.h\"\n#endif\n#ifdef HAS_TMA\n#include \"tma.h\"\n#endif\n";
+    let files = [
+        ("k.cu", unit),
+        ("config.h", "#include \"both.h\"\n#if __CUDA_ARCH__ >= 900\n#define HAS_TMA\n#endif\n"),
+        ("outer.h", "#include \"inner.h\"\n#include \"both.h\"\n"),
+        ("inner.h", MISSING),
+        ("tma.h", MISSING),
+        ("both.h", reported),
+        ("public.h", reported),
+    ];
+    expect_in(&files, &[]);
+}
+
+#[test]
 fn thirty_two_lanes_are_a_fault_only_under_native_warps() {
     let body = "\
 #define WARP_SIZE 32 //~ fixed-warp-size

@@ -26,7 +26,7 @@ impl Predefined {
     pub fn new(settings: &Settings) -> Self {
         let mut states = FxHashMap::default();
         if settings.target.torch.is_some() {
-            states.insert(b"USE_ROCM".to_vec(), ON);
+            states.extend([(b"USE_ROCM".to_vec(), ON), (b"HIPBLAS_V2".to_vec(), ON)]);
         }
         for define in &settings.defines {
             let (name, value) = define.split_once('=').unwrap_or((define, "1"));

@@ -4,6 +4,7 @@ mod condition;
 mod hip_arm;
 pub mod lanes;
 mod macros;
+mod reach;
 
 use std::ops::Range;
 
@@ -11,8 +12,9 @@ use condition::Condition;
 pub use condition::number;
 pub use hip_arm::Treatment;
 use lanes::{CUDA, DEVICE, HOST, Lanes, Truth, UNSWITCHED, and, each, not};
-use macros::{Macros, State};
-pub use macros::{Predefined, is_switch, nvidia};
+use macros::Macros;
+pub use macros::{Predefined, State, is_switch, nvidia};
+pub use reach::Reach;
 
 use super::{Context, Role};
 use crate::lex::{Directive, Source, Verb};
@@ -31,7 +33,7 @@ pub struct Arm {
     pub holds: Lanes<Truth>,
     pub treatment: Treatment,
     /// Whether it is compiled if its parent is.
-    taken: Lanes<Truth>,
+    pub taken: Lanes<Truth>,
     reached: Lanes<Truth>,
     /// In `#if 0`, which no build compiles.
     disabled: bool,
@@ -48,7 +50,7 @@ impl Arms {
     pub fn of(source: &Source, context: &Context, role: Role) -> Self {
         let mut arms = Self::shaped(source);
         if !arms.all.is_empty() {
-            arms.evaluate(source, context, role);
+            arms.evaluate(source, context, Macros::new(&context.predefined, &context.target, role));
         }
         arms
     }
@@ -89,8 +91,7 @@ impl Arms {
         arms
     }
 
-    fn evaluate(&mut self, source: &Source, context: &Context, role: Role) {
-        let mut macros = Macros::new(&context.predefined, &context.target, role);
+    fn evaluate<'a>(&mut self, source: &Source<'a>, context: &Context, mut macros: Macros<'a>) {
         let last_condition =
             self.all.iter().rfind(|arm| arm.directive.verb != Verb::Else).map(|arm| arm.directive.start);
         // For each open chain: its current arm, and what the arms before that one defined.

@@ -25,16 +25,22 @@ pub fn statement(pass: &mut Pass, word: Token) -> bool {
         // The host pass makes no code of PTX.
         _ if !pass.arms.may_reach(word.start, DEVICE) => {}
         Verdict::Slow { instruction } => pass.report(Code::SlowEmulation, range, family(instruction), || {
-            (format!("PTX `{instruction}` is emulated exactly, but slowly"), format!("where speed matters, {own_arm}"))
+            (
+                format!("PTX `{}` is emulated exactly, but slowly", family(instruction)),
+                format!("where speed matters, {own_arm}"),
+            )
         }),
         Verdict::Differs { instruction, how } => {
             pass.report(Code::DifferentMeaning, range, family(instruction), || {
-                (format!("PTX `{instruction}` is ported, but {how}"), format!("if this code relies on that, {own_arm}"))
+                (
+                    format!("PTX `{}` is ported, but {how}", family(instruction)),
+                    format!("if this code relies on that, {own_arm}"),
+                )
             })
         }
         Verdict::Unported { instruction, why } => pass.report(Code::UnportedPtx, range, family(instruction), || {
             (
-                format!("cannot port PTX `{instruction}`: {why}"),
+                format!("cannot port PTX `{}`: {why}", family(instruction)),
                 format!("{own_arm}; the compile fails if this is reached"),
             )
         }),

@@ -1,48 +1,82 @@
-//! A project's own feature macros. One that is only defined where HIP does not look is undefined in every file, so
-//! what it guards has no findings. Only `project` sees all the files; this gathers what it needs.
+//! A project's own macros, which one file defines and others test. Only `project` sees all the files, and decides
+//! which findings those tests rule out. This gathers what it needs.
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::lex::{Kind, Token, Verb};
-use crate::translate::arms::Arm;
-use crate::translate::arms::lanes::DEVICE;
+use crate::lex::{Directive, Kind, Verb};
+use crate::translate::arms::lanes::{DEVICE, HOST};
+use crate::translate::arms::{Arm, number};
 use crate::translate::pass::Pass;
 
-/// Records each definition, and whether HIP may compile it.
-pub fn definitions(pass: &mut Pass) {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Definition {
+    /// HIP never compiles it.
+    Dead,
+    /// Whoever includes the file has the macro, with this value if it is a plain number.
+    Certain(Option<i64>),
+    Doubtful,
+}
+
+#[derive(Debug, Default)]
+pub struct Features {
+    /// By the hashes of their names, because there are many.
+    pub defined: Vec<(u64, Definition)>,
+    /// The words of the conditions that this file cannot decide, and on which findings or includes depend.
+    pub tested: Vec<Vec<u8>>,
+}
+
+pub fn key(name: &[u8]) -> u64 {
+    xxh3_64(name)
+}
+
+pub fn gather(pass: &mut Pass) {
     let (source, arms) = (pass.source, pass.arms);
-    for directive in source.directives.iter().filter(|it| it.verb == Verb::Define && !arms.is_disabled(it.start)) {
-        let Some(name) = directive.subject(source.bytes).map(|name| source.text(name)) else { continue };
-        // `#ifndef X` before `#define X` is dead because X is there already.
-        let tests_it = |arm: usize| arms.all[arm].directive.tokens(source.bytes).any(|word| source.text(word) == name);
-        let is_defined = arms.is_live(directive.start) || arms.around(directive.start).any(tests_it);
-        pass.facts.features.push((xxh3_64(name), is_defined));
+    for directive in source.directives.iter().filter(|it| matches!(it.verb, Verb::Define | Verb::Undef)) {
+        pass.facts.features.defined.extend(definition(pass, directive));
     }
+    let places =
+        pass.occurrences.iter().map(|(range, _)| range.start).chain(pass.facts.edges.iter().map(|edge| edge.at));
+    let mut around: Vec<_> = places.flat_map(|at| arms.around(at)).collect();
+    around.sort_unstable();
+    around.dedup();
+    let deciding =
+        around.into_iter().flat_map(|own| arms.chain(arms.all[own].first).take(16).filter(move |&it| it <= own));
+    let open = deciding.map(|index| &arms.all[index]).filter(|arm| arm.holds[DEVICE].is_none() && !is_guard(pass, arm));
+    let words = open.flat_map(|arm| arm.directive.tokens(source.bytes).take(64)).filter(|word| word.kind == Kind::Word);
+    pass.facts.features.tested = words.map(|word| source.text(word).to_vec()).collect();
 }
 
-/// The macros that must be defined for `at` to be compiled, and of which this file and the flags say nothing.
-pub fn needed(pass: &Pass, at: usize) -> Vec<u64> {
-    let arms = pass.arms;
-    let mut names = Vec::new();
-    for own in arms.around(at) {
-        for index in arms.chain(arms.all[own].first).take(16).filter(|&index| index <= own) {
-            names.extend(tested(pass, &arms.all[index], index == own).map(|name| xxh3_64(pass.source.text(name))));
+fn definition(pass: &Pass, directive: &Directive) -> Option<(u64, Definition)> {
+    let (source, arms, at) = (pass.source, pass.arms, directive.start);
+    let mut tokens = directive.tokens(source.bytes);
+    let name = source.text(tokens.next()?);
+    let around = || arms.around(at).map(|index| &arms.all[index]);
+    let tests_it = |arm: &Arm| arm.directive.tokens(source.bytes).take(64).any(|word| source.text(word) == name);
+    let definition = match directive.verb {
+        // A switch that is commented out like this may well come from the build.
+        _ if arms.is_disabled(at) => return None,
+        Verb::Undef if !arms.is_live(at) => return None,
+        // Under `#ifndef X`, it only gives way to another definition.
+        _ if directive.verb == Verb::Undef || around().any(tests_it) => Definition::Doubtful,
+        _ if !arms.is_live(at) => Definition::Dead,
+        _ if around()
+            .all(|arm| [HOST, DEVICE].iter().all(|&lane| arm.taken[lane] == Some(true)) || is_guard(pass, arm)) =>
+        {
+            let value = tokens.next().filter(|first| first.kind == Kind::Number && tokens.next().is_none());
+            Definition::Certain(value.and_then(|value| number(source.text(value))))
         }
-    }
-    names
+        _ => Definition::Doubtful,
+    };
+    Some((key(name), definition))
 }
 
-/// X, if the arm's condition has this outcome only with X defined.
-fn tested(pass: &Pass, arm: &Arm, outcome: bool) -> Option<Token> {
+/// Whether it is the file's include guard.
+fn is_guard(pass: &Pass, arm: &Arm) -> bool {
     let source = pass.source;
-    let tokens: Vec<_> = arm.directive.tokens(source.bytes).take(8).filter(|it| !it.is(b'(') && !it.is(b')')).collect();
-    let is_defined = |word: Token| source.says(Some(word), "defined");
-    let (name, when_defined) = match (arm.directive.verb, &tokens[..]) {
-        (Verb::IfDefined(wanted) | Verb::ElifDefined(wanted), &[name]) => (name, wanted),
-        (Verb::If | Verb::Elif, &[name]) => (name, true),
-        (Verb::If | Verb::Elif, &[test, name]) if is_defined(test) => (name, true),
-        (Verb::If | Verb::Elif, &[not, test, name]) if not.is(b'!') && is_defined(test) => (name, false),
-        _ => return None,
-    };
-    (name.kind == Kind::Word && when_defined == outcome && arm.holds[DEVICE].is_none()).then_some(name)
+    let subject = |directive: &Directive| directive.subject(source.bytes).map(|name| source.text(name));
+    matches!(&source.directives[..], [test, define, ..] if test.start == arm.directive.start
+        && test.verb == Verb::IfDefined(false)
+        && define.verb == Verb::Define
+        && subject(test) == subject(define)
+        && source.directives.last().is_some_and(|last| last.end == arm.end))
 }

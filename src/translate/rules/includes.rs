@@ -93,6 +93,8 @@ fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, 
         }
         if let Some((_, late)) = included.filter(|_| pass.arms.is_live(at)) {
             pass.facts.edges.push(Edge { file, at, late, switches: pass.arms.switches(at, source) });
+        } else if included.is_some() {
+            pass.facts.dead_includes.push(file);
         }
     } else if let Some((row, hip)) = pass.context.tables.header(&path) {
         if included.is_some() {
@@ -146,7 +148,10 @@ fn unresolved(pass: &mut Pass, include: &Include, inner: Range<usize>, included:
     if !included || pass.input.compat_folder.is_none() || !pass.arms.is_live(inner.start) {
         return;
     }
-    if pass.has_reported(Code::UnresolvedInclude, top) {
+    if let Some(first) = pass.reported(Code::UnresolvedInclude, top) {
+        if top != path && first.message.starts_with("cannot find `") {
+            first.message = format!("cannot find headers in `{top}/`, so they were not followed");
+        }
         return pass.report(Code::UnresolvedInclude, inner, top, Default::default);
     }
     let folder = pass.resolver.folder_holding(path);

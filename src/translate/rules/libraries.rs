@@ -61,7 +61,7 @@ impl Library {
 pub fn include(pass: &mut Pass, path: &str, range: Range<usize>, is_own: bool) -> bool {
     let applies = |library: &&Library| library.has_header(path) && (!is_own || library.mark.is_some());
     let Some(library) = LIBRARIES.iter().find(applies) else { return false };
-    if !pass.has_reported(Code::NvidiaLibrary, library.name) {
+    if pass.reported(Code::NvidiaLibrary, library.name).is_none() {
         pass.report(Code::NvidiaLibrary, range, library.name, || {
             let finding = library.finding();
             (finding.message, finding.help)

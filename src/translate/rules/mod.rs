@@ -102,8 +102,8 @@ pub fn apply(pass: &mut Pass) {
     width::directives(pass);
     portable::prefer(pass);
     opening::place_prologue(pass);
-    features::definitions(pass);
     strings::apply(pass);
+    features::gather(pass);
     silence::apply(pass);
 }
 

@@ -48,8 +48,10 @@ pub fn apply(pass: &mut Pass) {
             continue;
         }
         budget -= 1;
-        let possible: Vec<&Row> =
-            rows.iter().filter(|row| !matches!(row.kind, "namespace" | "member") && can_form(&prefix, &chain.rest, row.cuda)).collect();
+        let possible: Vec<&Row> = rows
+            .iter()
+            .filter(|row| !matches!(row.kind, "namespace" | "member") && can_form(&prefix, &chain.rest, row.cuda))
+            .collect();
         if possible.is_empty() {
             continue;
         }

@@ -1,0 +1,76 @@
+//! Code that HIP never compiles, where it takes more than one file to see that. It is translated, but not reported.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::graph::{Graph, Node};
+use super::read_source;
+use crate::diagnostic::{Code, Locator};
+use crate::lex::encoding;
+use crate::translate::features::{Definition, key};
+use crate::translate::{Context, Reach, Role, State};
+
+pub fn drop_findings(graph: &mut Graph, context: &Context) {
+    let known = known_macros(graph);
+    let nodes = graph.nodes.par_iter_mut().zip(known).filter(|(_, known)| !known.is_empty());
+    nodes.for_each(|(node, known)| _ = decide_again(node, &known, context));
+
+    // A header that nothing includes may be for other projects, and so counts as compiled.
+    let facts = || graph.nodes.iter().flat_map(|node| &node.facts);
+    let behind_dead_arms = graph.reachable(facts().flat_map(|facts| facts.dead_includes.iter().copied()));
+    let is_start = |&number: &usize| graph.nodes[number].role != Role::Header || !behind_dead_arms.contains(&number);
+    let compiled = graph.reachable((0..graph.nodes.len()).filter(is_start));
+    behind_dead_arms.difference(&compiled).for_each(|&number| graph.nodes[number].findings.clear());
+}
+
+/// For each file, what the rest of the project says of the macros that it tests.
+fn known_macros(graph: &Graph) -> Vec<Vec<(Vec<u8>, State)>> {
+    let tested =
+        |node: &'_ Node| node.facts.iter().flat_map(|facts| &facts.features.tested).cloned().collect::<FxHashSet<_>>();
+    let tested: Vec<_> = graph.nodes.iter().map(tested).collect();
+    let mut definitions: FxHashMap<_, _> = tested.iter().flatten().map(|name| (key(name), Vec::new())).collect();
+    for (number, node) in graph.nodes.iter().enumerate() {
+        for (name, definition) in node.facts.iter().flat_map(|facts| &facts.features.defined) {
+            definitions.get_mut(name).into_iter().for_each(|all| all.push((number, *definition)));
+        }
+    }
+    let known = |(number, names): (usize, FxHashSet<Vec<u8>>)| {
+        let included = std::cell::LazyCell::new(|| graph.reachable([number]));
+        let state = |name: &[u8]| {
+            let all = definitions.get(&key(name)).filter(|all| !all.is_empty())?;
+            let mut live = all.iter().filter(|(_, definition)| *definition != Definition::Dead);
+            match live.clone().next().map(|(_, first)| *first) {
+                None => Some(State::Undefined),
+                Some(first @ Definition::Certain(value)) if live.clone().all(|(_, other)| *other == first) => {
+                    live.any(|(file, _)| *file != number && included.contains(file)).then_some(State::Defined(value))
+                }
+                Some(_) => None,
+            }
+        };
+        names.into_iter().filter_map(|name| state(&name).map(|state| (name, state))).collect()
+    };
+    tested.into_iter().enumerate().map(known).collect()
+}
+
+/// `None` if the file has changed meanwhile. Its findings then stand.
+fn decide_again(node: &mut Node, known: &[(Vec<u8>, State)], context: &Context) -> Option<()> {
+    let (original, _) = read_source(&node.file.path()).ok().filter(|(_, stamp)| *stamp == node.stamp)?;
+    let bytes = encoding::narrowed(&original);
+    let reach = Reach::of(context, &bytes, node.role, known);
+    let facts = node.facts.as_mut()?;
+    facts.dead_includes.extend(facts.edges.extract_if(.., |edge| !reach.is_live(edge.at)).map(|edge| edge.file));
+    node.findings.retain_mut(|finding| {
+        let (is_about_file, code) = (finding.places.is_empty(), finding.code);
+        finding.places.retain(|place| match code {
+            Code::UnportedPtx | Code::SlowEmulation => reach.is_on_device(place.range.start),
+            _ => reach.is_live(place.range.start),
+        });
+        if let Some(first) =
+            finding.places.first_mut().filter(|first| first.excerpt.is_empty() && first.range.end <= bytes.len())
+        {
+            *first = Locator::new(&bytes, reach.start).place(first.range.clone(), true);
+        }
+        is_about_file || !finding.places.is_empty()
+    });
+    Some(())
+}
