@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import os
 import shutil
@@ -65,13 +66,29 @@ def _carry(sdist: Any, here: Path, inside: list[str], above: list[Path]) -> None
     sdist.make_release_tree = make_release_tree
 
 
-def relocated(target: _targets.Target) -> _targets.Target:
-    """In an unpacked sdist, the target with its paths above the project led to their copies."""
+def _layout() -> dict[str, Any] | None:
     if not os.path.isfile(_LAYOUT):
-        return target
-    layout = json.loads(Path(_LAYOUT).read_text(encoding="utf-8"))
+        return None
+    layout: dict[str, Any] = json.loads(Path(_LAYOUT).read_text(encoding="utf-8"))
     if layout["format"] != _FORMAT:
         raise SystemExit(f"error: {_LAYOUT} has format {layout['format']}\n  help: upgrade hipify-rs")
+    return layout
+
+
+def matches(pattern: str) -> list[str]:
+    """The files that a name or a glob stands for, in a checkout or in its sdist."""
+    layout = _layout()
+    if layout is not None and pattern.startswith(".."):
+        pattern = os.path.normpath(os.path.join(ABOVE, layout["project"], pattern))
+    files = [pattern] if os.path.isfile(pattern) else sorted(glob.glob(pattern, recursive=True))
+    return [Path(file).as_posix() for file in files if os.path.isfile(file)]
+
+
+def relocated(target: _targets.Target) -> _targets.Target:
+    """In an unpacked sdist, the target with its paths above the project led to their copies."""
+    layout = _layout()
+    if layout is None:
+        return target
     here = Path.cwd()
     project = PurePosixPath(layout["project"])
     tops = here.parents

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -77,6 +78,17 @@ def inputs(target: Target, options: Sequence[str]) -> list[Path]:
         answer, _ = _binary.ask(["plan", *_request([target], out), *options, "--arch=gfx942", "--list-inputs"])
     paths = (Path(os.path.normpath(out / name)) for name in json.loads(answer))
     return [path for path in paths if path.is_file()]
+
+
+def install(built: Path, place: Path) -> None:
+    """Replaces the file whole, since a running Python may have the old one mapped."""
+    place.parent.mkdir(parents=True, exist_ok=True)
+    partial = place.with_name(f".{place.name}.{os.getpid()}")
+    try:
+        shutil.copy2(built, partial)
+        os.replace(partial, place)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _request(targets: Sequence[Target], out: Path) -> list[str]:

@@ -128,7 +128,7 @@ class BuildExtension(build_ext):
         targets = [self._whole_target(ext) for ext in group]
         _targets.build(targets, out, options, show=self.verbose > 0, env=_host.environment(self.compiler))
         for ext, target in zip(group, targets):
-            _install(out / target["link"], Path(self.get_ext_fullpath(ext.name)))
+            _targets.install(out / target["link"], Path(self.get_ext_fullpath(ext.name)))
 
     def _translation(self, ext: HipExtension) -> _targets.Target:
         """The extension's target, with the command's own -I, -D and -U."""
@@ -160,14 +160,3 @@ def _links_to(ext: Extension, extensions: Iterable[Extension]) -> bool:
     named = _targets.strings([*ext.libraries, *ext.extra_objects, *ext.extra_link_args])
     stems = (other.name.rpartition(".")[2].removeprefix("lib") for other in extensions if other is not ext)
     return any(stem in name for stem in stems for name in named)
-
-
-def _install(built: Path, place: Path) -> None:
-    """Replaces the file whole, since a running Python may have the old one mapped."""
-    place.parent.mkdir(parents=True, exist_ok=True)
-    partial = place.with_name(f".{place.name}.{os.getpid()}")
-    try:
-        shutil.copy2(built, partial)
-        os.replace(partial, place)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -1,13 +1,17 @@
 //! Our commands, and other tools' flags turned into our settings.
 
 mod check;
+mod cmake;
 mod doctor;
 mod env;
 mod explain;
 mod nvcc;
+mod perl;
 mod plan;
+mod python;
 mod run;
 mod translate;
+mod twins;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -45,6 +49,8 @@ enum Command {
     Build(plan::Args),
     /// Stand in for nvcc
     Nvcc,
+    /// Stand in for hipify-perl
+    Perl,
     /// Print how many compiles fit on this machine at once
     Jobs(plan::JobsArgs),
     /// Print an environment in which ROCm's libraries load first
@@ -53,6 +59,12 @@ enum Command {
     Run(run::Args),
     /// Examine the ROCm toolchain, or say why a library, a program or a wheel would not load
     Doctor(doctor::Args),
+    /// For the CMake module
+    #[command(hide = true, subcommand)]
+    Cmake(cmake::Command),
+    /// For `hipify_rs.hipify_python`
+    #[command(hide = true)]
+    Twins(twins::Args),
     /// Plans again, for ninja
     #[command(hide = true)]
     Replan,
@@ -72,6 +84,9 @@ fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
     if let Some(args) = nvcc::arguments(&args) {
         return nvcc::run(args);
     }
+    if let Some(args) = perl::arguments(&args) {
+        return perl::run(args);
+    }
     let cli = Cli::parse_from(&args);
     match cli.command {
         Some(Command::Check(args)) => check::run(args),
@@ -83,6 +98,9 @@ fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
         Some(Command::Env(args)) => env::run(&args),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Doctor(args)) => doctor::run(&args),
+        Some(Command::Perl) => perl::run(&[]),
+        Some(Command::Cmake(command)) => cmake::run(&command),
+        Some(Command::Twins(args)) => twins::run(&args),
         Some(Command::Replan) => plan::again(),
         Some(Command::Step(step)) => plan::step(&step),
         None if args.len() <= 1 && crate::config::Options::default().resolve()?.sources.is_empty() => {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use crate::error::{Error, Result};
@@ -16,6 +16,9 @@ pub struct Args {
     /// Give OpenMP the share of the CPUs that suits one of N test shards on this machine
     #[arg(long, value_name = "N")]
     shards: Option<NonZeroUsize>,
+    /// Make PyTorch's `cpp_extension` build through hipify-rs, in each Python that the command starts
+    #[arg(long)]
+    torch: bool,
     /// The ROCm to use [default: the one that `doctor` shows]
     #[arg(long, value_name = "DIR")]
     rocm_path: Option<PathBuf>,
@@ -54,7 +57,23 @@ fn child_environment(args: &Args) -> Result<Environment> {
     {
         environment.insert("OMP_NUM_THREADS", shards::threads(host::cpus(), count.get()).to_string().into());
     }
+    if args.torch {
+        environment.extend(super::python::environment()?);
+        if isolates_builds(&args.command) {
+            super::note("warning: an isolated build does not see --torch; pass --no-build-isolation to pip");
+        }
+    }
     Ok(environment)
+}
+
+/// Whether the command is pip's, which by default builds with a PYTHONPATH of its own.
+fn isolates_builds(command: &[OsString]) -> bool {
+    let names: Vec<_> = command.iter().filter_map(|word| Path::new(word).file_stem()?.to_str()).collect();
+    let has = |wanted: &[&str]| names.iter().any(|name| wanted.contains(name));
+    has(&["pip", "pip3"])
+        && has(&["install", "wheel"])
+        && !has(&["--no-build-isolation", "uv"])
+        && host::var("PIP_NO_BUILD_ISOLATION").is_none()
 }
 
 /// Becomes the command, so that streams, signals and the exit status are its own. Returns only if it cannot start.

@@ -57,6 +57,20 @@ impl Default for Target {
     }
 }
 
+/// How a twin names the twins that it includes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Spelling {
+    /// As the source does, wherever that holds with the mirrors of the `-I` folders.
+    #[default]
+    AsWritten,
+    /// By the way from its own folder, so that it needs no `-I`.
+    Relative,
+    /// For a caller that places the twins itself: the source's path and the name as written, between three [`MARK`]s.
+    Marked,
+}
+
+pub const MARK: &str = "\0hipify\0";
+
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
     /// Files and folders, as [`source_path`] spells them.
@@ -73,6 +87,7 @@ pub struct Settings {
     pub defines: Vec<String>,
     pub undefines: Vec<String>,
     pub target: Target,
+    pub spelling: Spelling,
     pub jobs: Option<usize>,
     pub force: bool,
     pub strict: bool,

@@ -118,6 +118,7 @@ impl Options {
                 cuda_version: self.cuda_version.or(keys.cuda_version).unwrap_or(usual.cuda_version),
             },
             include_dirs,
+            spelling: Default::default(),
             jobs: self.jobs.or(keys.jobs).map(usize::from),
             force: self.force,
             strict: self.strict || keys.strict,

@@ -12,7 +12,7 @@ use crate::mappings::Tables;
 use crate::paths::with_forward_slashes;
 
 /// Where clang is stricter than nvcc, or than CUDA's headers, about code that means the same to both.
-const LENIENCE: [&str; 4] =
+pub const LENIENCE: [&str; 4] =
     ["-Wno-error=c++11-narrowing", "-Wno-error=register", "-Wno-unused-result", "-Wno-unknown-warning-option"];
 
 /// A program with the flags that several steps may share.

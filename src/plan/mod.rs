@@ -38,6 +38,7 @@ use self::places::Places;
 use self::project::Sections;
 use self::tools::Tools;
 pub use self::{
+    command::LENIENCE,
     flags::Language,
     saved::{Base, Saved},
     spec::{Choices, Machine},

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::foreign;
 use super::tree::{EXTERNAL, File, Folder, Tree};
-use crate::config::Settings;
+use crate::config::{MARK, Settings, Spelling};
 use crate::output::FolderKind;
 use crate::paths::{Canonical, between};
 use crate::translate::{Include, Resolution, Resolver};
@@ -17,6 +17,7 @@ pub struct Search<'a> {
     pub include_dirs: Vec<(Arc<Folder>, FolderKind)>,
     /// Whether the files that lie outside SRC get twins.
     pub mirrors_outside: bool,
+    spelling: Spelling,
     out: Option<&'a Canonical>,
     sources: &'a [File],
     by_name: OnceLock<FxHashMap<&'a str, Vec<&'a File>>>,
@@ -31,7 +32,15 @@ impl<'a> Search<'a> {
                 include_dirs.push((tree.folder(folder), foreign::kind_of(folder, tree, out)));
             }
         }
-        Self { tree, include_dirs, mirrors_outside, out, sources, by_name: OnceLock::new() }
+        Self {
+            tree,
+            include_dirs,
+            mirrors_outside,
+            spelling: settings.spelling,
+            out,
+            sources,
+            by_name: OnceLock::new(),
+        }
     }
 
     /// The file, and the folder in which the search found it. `None` as the folder means that it is not the project's.
@@ -113,9 +122,14 @@ impl FileResolver<'_, '_> {
         let (name, twin) = (include.name, file.output());
         let is_renamed = !twin.ends_with(&*file.name);
         let hip_name = if is_renamed { format!("{}hip", &name[..name.len() - 2]) } else { name.to_owned() };
+        let (open, close) = if include.quoted { ('"', '"') } else { ('<', '>') };
+        let spelling = self.search.spelling;
+        if spelling == Spelling::Marked {
+            return Some(format!("{MARK}{}{MARK}{open}{name}{close}{MARK}", file.path().display()));
+        }
         // In place, all folders stay where they are.
-        if !self.search.mirrors_outside || leads_to(&start.mirror, &hip_name, &twin) {
-            let (open, close) = if include.quoted { ('"', '"') } else { ('<', '>') };
+        if !self.search.mirrors_outside || spelling == Spelling::AsWritten && leads_to(&start.mirror, &hip_name, &twin)
+        {
             return is_renamed.then(|| format!("{open}{hip_name}{close}"));
         }
         Some(format!("\"{}\"", between(&self.file.folder.mirror, &twin)))

@@ -1,0 +1,3 @@
+#include <scale.h>
+
+cudaError_t count_devices(int* count) { return cudaGetDeviceCount(count); }

@@ -1,0 +1,44 @@
+# find_package(HipifyRs) gives hipify_target(), hipify() and get_hipified_list(). See docs/cmake.md.
+
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  set(HipifyRs_FOUND FALSE)
+  set(HipifyRs_NOT_FOUND_MESSAGE "HipifyRs needs CMake 3.21 or later, which has the HIP language")
+  return()
+endif()
+cmake_policy(VERSION 3.21...4.0)
+
+# pip installs the program in a new place for each isolated build, so no earlier place is cached.
+if(HIPIFY_RS_BIN)
+  set(_hipify_rs_program "${HIPIFY_RS_BIN}")
+elseif(NOT "$ENV{HIPIFY_RS_BIN}" STREQUAL "")
+  file(TO_CMAKE_PATH "$ENV{HIPIFY_RS_BIN}" _hipify_rs_program)
+else()
+  unset(_hipify_rs_program)
+  find_program(_hipify_rs_program hipify-rs NO_CACHE HINTS "${CMAKE_CURRENT_LIST_DIR}/../../.." PATH_SUFFIXES bin Scripts)
+endif()
+execute_process(
+  COMMAND "${_hipify_rs_program}" cmake tools
+  RESULT_VARIABLE _hipify_rs_status OUTPUT_VARIABLE _hipify_rs_tools ERROR_VARIABLE _hipify_rs_error)
+if(NOT _hipify_rs_status EQUAL 0)
+  set(HipifyRs_FOUND FALSE)
+  string(CONCAT HipifyRs_NOT_FOUND_MESSAGE
+    "cannot run hipify-rs (${_hipify_rs_program}): ${_hipify_rs_status} ${_hipify_rs_error}\n"
+    "Put it on PATH, or set HIPIFY_RS_BIN.")
+  return()
+endif()
+# Properties, because the functions may be called from any directory.
+set_property(GLOBAL PROPERTY _HIPIFY_RS_PROGRAM "${_hipify_rs_program}")
+set_property(GLOBAL PROPERTY _HIPIFY_RS_TOOLS "${_hipify_rs_tools}")
+
+# Defaults for a later enable_language(HIP).
+string(JSON _hipify_rs_clang GET "${_hipify_rs_tools}" clang)
+if(_hipify_rs_clang AND NOT CMAKE_HIP_COMPILER AND NOT DEFINED ENV{HIPCXX})
+  set(CMAKE_HIP_COMPILER "${_hipify_rs_clang}" CACHE FILEPATH "HIP compiler")
+endif()
+if(NOT DEFINED CMAKE_HIP_ARCHITECTURES AND "$ENV{PYTORCH_ROCM_ARCH}" MATCHES "gfx")
+  string(REGEX MATCHALL "[^;, ]+" _hipify_rs_architectures "$ENV{PYTORCH_ROCM_ARCH}")
+  set(CMAKE_HIP_ARCHITECTURES "${_hipify_rs_architectures}" CACHE STRING "HIP architectures")
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/HipifyTarget.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Hipify.cmake")

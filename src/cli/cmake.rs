@@ -1,0 +1,113 @@
+//! What the CMake module runs.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use rustc_hash::FxHashMap;
+
+use super::print;
+use crate::config::{Settings, Spelling};
+use crate::error::{IoContext, Result};
+use crate::lex::{Kind, Source, WordFilter};
+use crate::output::{Manifest, write_if_changed};
+use crate::paths::with_forward_slashes;
+use crate::{plan, project, toolchain};
+
+/// The folder of OUT for what CMake watches.
+const STATE: &str = ".cmake";
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Prints ROCm's folder, its clang and the flags that CUDA code needs, as JSON
+    Tools,
+    /// Writes the Python package into a folder
+    Package { folder: PathBuf },
+    /// Translates a target, given a file with one argument on each line
+    Translate { request: PathBuf },
+}
+
+pub fn run(command: &Command) -> Result<ExitCode> {
+    match command {
+        Command::Tools => tools()?,
+        Command::Package { folder } => super::python::write(folder)?,
+        Command::Translate { request } => return translate(request),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn tools() -> Result<()> {
+    let rocm = toolchain::find(None)?.rocm;
+    let clang = rocm.as_ref().and_then(|rocm| rocm.compiler()).filter(|it| it.kind == toolchain::CompilerKind::Clang);
+    let tools = serde_json::json!({
+        "rocm": rocm.map(|rocm| with_forward_slashes(rocm.root.as_path())).unwrap_or_default(),
+        "clang": clang.map(|clang| with_forward_slashes(&clang.path)).unwrap_or_default(),
+        "flags": plan::LENIENCE.join(";"),
+    });
+    print(tools.to_string())
+}
+
+fn translate(request: &Path) -> Result<ExitCode> {
+    let settings = Settings { spelling: Spelling::Relative, ..super::twins::settings(request)? };
+    let mirror = project::mirror(&settings)?;
+    let code = super::translate::report(&settings, &mirror)?;
+    if code != ExitCode::SUCCESS {
+        return Ok(code);
+    }
+    let out = settings.required_output()?.as_path();
+    let write = |name: &str, text: &str| {
+        let path = out.join(STATE).join(name);
+        let folder = path.parent().unwrap_or(out);
+        std::fs::create_dir_all(folder).context("create", folder)?;
+        write_if_changed(&path, text.as_bytes())
+    };
+    // CMake learns of the headers' twins too late to see that this step rewrote one. So each unit gets a file that
+    // CMake knows in advance, and that changes with anything that the unit includes.
+    let includes = includes(out, &mirror.manifest)?;
+    let sources: BTreeSet<_> = settings.sources.iter().collect();
+    let original = |source: &str| path_clean::clean(out.join(source));
+    for entry in mirror.manifest.files.iter().filter(|entry| sources.contains(&original(&entry.source))) {
+        write(&format!("{}.sum", entry.output), &sums(&entry.output, &includes))?;
+    }
+    let originals = mirror.manifest.files.iter().map(|entry| original(&entry.source));
+    let maps = settings.maps.iter().map(|map| map.as_path().to_owned());
+    let read = originals.chain(maps).chain(settings.file.iter().map(|file| file.path.clone()));
+    let escaped =
+        |path: PathBuf| with_forward_slashes(&path).replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ");
+    let read: Vec<_> = read.map(escaped).collect();
+    // The rule's target must be spelled as CMake spells it, which is as it spelled the request.
+    write("inputs.d", &format!("{}: {}\n", escaped(request.with_extension("stamp")), read.join(" \\\n  ")))?;
+    Ok(code)
+}
+
+/// Each file of OUT, with its hash and the others that its directives name.
+type Includes<'a> = FxHashMap<&'a str, (&'a str, Vec<String>)>;
+
+fn includes<'a>(out: &Path, manifest: &'a Manifest) -> Result<Includes<'a>> {
+    let files = manifest.files.iter().map(|entry| (&entry.output, &entry.hash)).chain(&manifest.support);
+    let read = |(name, hash): (&'a String, &'a String)| {
+        let path = out.join(name);
+        let bytes = std::fs::read(&path).context("read", &path)?;
+        let source = Source::new(&bytes, &WordFilter::default());
+        let tokens = source.directives.iter().flat_map(|directive| directive.tokens(&bytes));
+        let named = tokens.filter(|token| token.kind == Kind::Literal).map(|token| {
+            with_forward_slashes(&path_clean::clean(
+                Path::new(name).join("..").join(source.string(token).trim_matches('"')),
+            ))
+        });
+        Ok((name.as_str(), (hash.as_str(), named.collect())))
+    };
+    files.map(read).collect()
+}
+
+fn sums(unit: &str, includes: &Includes) -> String {
+    let (mut seen, mut next) = (BTreeSet::new(), vec![unit]);
+    while let Some(name) = next.pop() {
+        if let Some((hash, named)) = includes.get(name)
+            && seen.insert(format!("{hash} {name}\n"))
+        {
+            next.extend(named.iter().map(String::as_str));
+        }
+    }
+    seen.into_iter().collect()
+}
