@@ -11,6 +11,7 @@ mod env;
 mod includes;
 mod nvcc;
 mod paths;
+mod perl;
 mod plan;
 mod porting;
 mod rules;

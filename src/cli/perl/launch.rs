@@ -60,8 +60,9 @@ fn kernel(source: &Source, mut last: Token) -> Option<Token> {
             }
             Kind::Punct(b')' | b']') => {
                 let open = source.partner(last)?;
+                let ends_name = |it: Token| is_name(source, it) || it.is(b']') || it.is(b'>');
                 match source.previous(open) {
-                    Some(name) if is_name(source, name) || name.is(b']') || name.is(b'>') => {
+                    Some(name) if ends_name(name) || name.is(b')') && last.is(b']') => {
                         last = name;
                         continue;
                     }

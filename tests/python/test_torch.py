@@ -1,0 +1,114 @@
+"""`hipify_rs.torch` and `run --torch`, with the torch of scripts/toolchains/torch.sh."""
+
+import json
+
+import pytest
+from python_support import compiled, module
+
+
+@pytest.fixture
+def shell(torch_shell):
+    return torch_shell
+
+
+def test_the_example_installs_and_its_operator_runs_on_the_cpu(shell):
+    shell.example("torch")
+    shell.commit()
+    output = shell.run("pip", "install", "-v", "--no-build-isolation", "--target=../site", ".")
+    assert compiled(output) == ["kernel.cu", "ops.cpp"] and shell.changes() == ""
+    assert "[2., 2.]" in shell.execute("import torch, twice; print(twice.twice(torch.ones(2)))", cwd="../site")
+    (target,) = json.loads(next(shell.path.glob("build/*/hipify-rs/*/plan.json")).read_text())["targets"]
+    assert {"-lc10_hip", "-ltorch_hip", "-ltorch_python"} <= set(target["arguments"])
+    for unit in target["units"]:
+        assert {"-std=c++20", "-DUSE_ROCM=1", "-DTORCH_EXTENSION_NAME=_C"} <= set(unit["arguments"])
+        assert ("-D__HIP_NO_HALF_OPERATORS__=1" in unit["arguments"]) == (unit["language"] == "hip")
+
+
+def test_run_takes_over_an_unedited_setup_py_without_the_package_installed(shell):
+    setup = """
+from setuptools import setup
+from torch.utils.cpp_extension import BuildExtension, CppExtension, CUDAExtension
+from torch.utils.hipify import hipify_python
+assert hipify_python.hipify.__module__ == "hipify_rs.hipify_python"
+setup(name="p", packages=[], ext_modules=[CUDAExtension("a", ["a.cpp"]), CppExtension("b", ["b.cpp"])],
+      cmdclass={"build_ext": BuildExtension.with_options(no_python_abi_suffix=True)})
+"""
+    shell.write({"setup.py": setup, "a.cpp": "#include <cuda_runtime_api.h>\n" + module("a", "cudaErrorInvalidValue")})
+    shell.write({"b.cpp": module("b", "USE_ROCM + 1"), "../own/sitecustomize.py": "print('my own start')"})
+    command = ["hipify-rs", "run", "--torch", "--", "python", "setup.py", "build_ext", "--inplace"]
+    output = shell.run(*command, PYTHONPATH=str(shell.path / "../own"))
+    assert "my own start" in output and "planned to compile 1 file" in output
+    assert [name for name in shell.files() if "/" not in name] == ["a.cpp", "a.so", "b.cpp", "b.so", "setup.py"]
+    assert shell.execute("import torch, a, b; print(a.value, b.value)") == "1 2\n"
+
+
+def test_run_warns_that_an_isolated_build_does_not_see_it(shell):
+    assert "--no-build-isolation" in shell.run("hipify-rs", "run", "--torch", "--", "true", "pip", "install", ".")
+    assert shell.run("hipify-rs", "run", "--torch", "--", "true", "pip", "install", "--no-build-isolation") == ""
+
+
+def test_load_builds_again_only_after_an_edit_and_raises_the_diagnostic(shell):
+    source = '#include <cuda_runtime_api.h>\n#include "n.h"\n' + module("NAME", "N + A + B + cudaSuccess")
+    source = source.replace("PyInit_NAME", "INIT(TORCH_EXTENSION_NAME)")
+    shell.write({"m.cpp": "#define JOIN(n) PyInit_##n\n#define INIT(n) JOIN(n)\n" + source, "n.h": "#define N 1\n"})
+    shell.execute("""
+import pathlib, hipify_rs
+from hipify_rs.torch import load
+def again(): return load("m", "m.cpp", extra_cflags=["-DA=10 -DB=100"], with_cuda=True)
+first = again()
+assert first.value == 111 and again() is first
+pathlib.Path("n.h").write_text("#define N 2")
+assert again().value == 112
+pathlib.Path("n.h").write_text("#error broken")
+try: again()
+except hipify_rs.HipifyError as error: assert "n.h:1:2: error: #error broken" in str(error), error
+else: assert False
+""")
+    assert shell.files() == ["m.cpp", "n.h"]
+
+
+def test_any_other_torch_gets_its_own_functions(shell):
+    shell.execute("""
+import torch
+torch.version.hip = None
+from torch.utils import cpp_extension
+import hipify_rs.torch as ours
+for name in ["BuildExtension", "CUDAExtension", "CppExtension", "load", "load_inline", "CUDA_HOME"]:
+    assert getattr(ours, name) is getattr(cpp_extension, name), name
+""")
+
+
+@pytest.mark.slow
+def test_load_inline_and_a_standalone_program(shell):
+    shell.write({"p.cu": "int main() { return cudaErrorInvalidValue + 40; }\n"})
+    shell.execute("""
+import subprocess
+from hipify_rs.torch import load, load_inline
+assert subprocess.call([load("p", ["p.cu"], is_python_module=False, is_standalone=True)]) == 41
+cuda = 'extern "C" int code() { return cudaErrorInvalidValue; }'
+path = load_inline("i", "", cuda, is_python_module=False, no_implicit_headers=True)
+import ctypes
+assert ctypes.CDLL(path).code() == 1
+""")
+
+
+@pytest.mark.slow
+def test_the_backend_builds_for_torch_and_links_device_code(shell):
+    project = """
+[build-system]
+requires = []
+build-backend = "hipify_rs.backend"
+[project]
+name = "p"
+version = "1"
+[tool.hipify-rs]
+torch = true
+[[tool.hipify-rs.extension]]
+name = "m"
+sources = ["*.cu"]
+nvcc-flags = ["-rdc=true"]
+"""
+    caller = "__device__ int far();\n__global__ void k(int* p) { *p = far(); }\n" + module("m", "USE_ROCM")
+    shell.write({"pyproject.toml": project, "m.cu": caller, "far.cu": "__device__ int far() { return 1; }\n"})
+    shell.run("pip", "install", "--no-build-isolation", "--target=../site", ".")
+    assert shell.execute("import torch, m; print(m.value)", cwd="../site") == "1\n"
