@@ -105,6 +105,7 @@ fn a_header_that_only_dead_arms_include_is_not_reported() {
 fn thirty_two_lanes_are_a_fault_only_under_native_warps() {
     let body = "\
 #define WARP_SIZE 32 //~ fixed-warp-size
+{ int lane = threadIdx.x % 32; x = tile.shfl(x, lane) + __shfl_sync(~0u, x, 0, 32); }
 int lane = threadIdx.x & 0x1f; //~ fixed-warp-size
 int warp_id = tid / 32; //~ fixed-warp-size
 int wid = tid / 320, tile = n / 32, warp = tid / warpSize;
@@ -125,6 +126,7 @@ unsigned i = __ballot(p);
     expect(&format!("{NATIVE}{body}"), &[]);
     expect(body, &["--warp=native", "--arch=gfx1100,gfx90a"]);
     expect_nothing(body, &[]);
+    expect("#define WARP_SIZE 32\nauto tile = cg::tiled_partition<WARP_SIZE>(block);\n", &["--warp=native"]);
     expect_nothing(&format!("{NATIVE}{body}"), &["--warp=32"]);
     expect_nothing(&format!("{NATIVE}{body}"), &["--arch=gfx1100"]);
     expect_in(

@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use bstr::ByteSlice;
+
 use super::syntax;
 use crate::config::Warp;
 use crate::diagnostic::Code;
@@ -95,10 +97,42 @@ pub fn index(pass: &mut Pass, word: Token) -> bool {
         Some(5) => source.follows(*token, ">>"),
         _ => false,
     };
-    if let Some(literal) = value.find(divides).filter(|_| is_for_both(pass, word.start)) {
+    if let Some(literal) = value.find(divides).filter(|_| is_for_both(pass, word.start) && meets_a_warp(source, word)) {
         assumes_32(pass, literal.range(), "index", "this splits threads into warps of 32");
     }
     false
+}
+
+/// Whether the rest of this block deals in whole warps. Groups of 32 that never do are right on any GPU.
+fn meets_a_warp(source: &Source, word: Token) -> bool {
+    let mut depth = 0;
+    let block = source.after(word.end).take(1024).take_while(|token| {
+        depth += i32::from(token.is(b'{')) - i32::from(token.is(b'}'));
+        depth >= 0
+    });
+    block.filter(|token| token.kind == Kind::Word).any(|token| match source.text(token) {
+        // As often as not, these are a header's own 32.
+        b"WARP_SIZE" | b"kWarpSize" => false,
+        name if name.starts_with(b"__shfl") => !has_width_32(source, token),
+        name if is_warp_function(name) => true,
+        name if name.find(b"arp").or_else(|| name.find(b"ARP")).is_none() => false,
+        _ => {
+            let lower = syntax::lowercase(source, token);
+            lower.ends_with("warp_size") || lower.ends_with("warpsize") || lower.contains("reduce")
+        }
+    })
+}
+
+fn has_width_32(source: &Source, shuffle: Token) -> bool {
+    let wanted = if source.text(shuffle).ends_with(b"_sync") { 4 } else { 3 };
+    let parts = source.next(shuffle).and_then(|open| syntax::parts(source, open)).unwrap_or_default();
+    parts.len() == wanted && matches!(parts[wanted - 1][..], [width] if source.text(width) == b"32")
+}
+
+fn is_warp_function(name: &[u8]) -> bool {
+    ["__shfl", "__ballot", "__any", "__all", "__activemask", "__match_", "__reduce_"]
+        .iter()
+        .any(|it| name.starts_with(it.as_bytes()))
 }
 
 /// `#define WARP_SIZE 32` or `kWarpSize = 32;`.
@@ -107,7 +141,8 @@ pub fn constant(pass: &mut Pass, name: Token) {
     let rest = || source.after(name.end).take(3).map(|token| source.text(token));
     let defined = syntax::definition_of(source, name).is_some_and(|directive| directive.verb == Verb::Define);
     let is_32 = if defined { rest().eq([b"32"]) } else { rest().eq(["=", "32", ";"].map(str::as_bytes)) };
-    if is_32 && is_for_both(pass, name.start) {
+    let has_warp_functions = || source.words.iter().any(|word| is_warp_function(&source.bytes[word.clone()]));
+    if is_32 && *pass.memory.has_warp_functions.get_or_init(has_warp_functions) && is_for_both(pass, name.start) {
         assumes_32(pass, name.range(), "constant", "this sets the size of a warp to 32");
     }
 }

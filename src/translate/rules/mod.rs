@@ -41,6 +41,7 @@ pub struct Memory<'a> {
     properties: rustc_hash::FxHashSet<&'a [u8]>,
     /// Names that the file already defines as their HIP counterparts.
     aliased: rustc_hash::FxHashSet<&'a [u8]>,
+    has_warp_functions: std::cell::OnceCell<bool>,
     strings: strings::Uses,
     shared: shared_memory::Total,
 }
