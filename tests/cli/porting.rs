@@ -49,6 +49,15 @@ fn what_the_project_defines_and_hip_has_is_marked() {
 }
 
 #[test]
+fn braces_assigned_to_a_pair_of_halves_get_its_type() {
+    becomes(
+        "half2 a, b[2] = {}; a = {}; if (x) b[i] = {u, v};",
+        "half2 a, b[2] = {}; a = hipify_plain<decltype(a)>{}; if (x) b[i] = hipify_plain<decltype(b[0])>{u, v};",
+    );
+    stays("half2 a; { decltype(b) a = {}; } { struct { int i; } a = {}; } int c; c = {};");
+}
+
+#[test]
 fn two_labels_with_one_value_become_one() {
     let (text, run) = translated(
         "switch (e) { case cudaErrorInvalidValue: return 1; case CUDA_ERROR_INVALID_VALUE: return 2; }",

@@ -1,6 +1,7 @@
 //! The rules, one to a file.
 
 mod assembly;
+mod braces;
 mod chevrons;
 mod collisions;
 mod constants;
@@ -39,6 +40,8 @@ pub struct Memory<'a> {
     macros: std::cell::OnceCell<syntax::Macros<'a>>,
     /// Variables that are declared as device properties.
     properties: rustc_hash::FxHashSet<&'a [u8]>,
+    /// Variables that are declared with a pair of halves as their type.
+    pairs: rustc_hash::FxHashSet<&'a [u8]>,
     /// Names that the file already defines as their HIP counterparts.
     aliased: rustc_hash::FxHashSet<&'a [u8]>,
     has_warp_functions: std::cell::OnceCell<bool>,
@@ -49,6 +52,7 @@ pub struct Memory<'a> {
 pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
     let rules: [(&[&str], WordRule); _] = [
         (&["asm", "__asm", "__asm__"], assembly::statement),
+        (braces::TYPES, braces::declaration),
         (collisions::FUNCTIONS, collisions::function),
         (&["operator"], collisions::operator),
         (guards::MACROS, guards::stand_in),
@@ -98,6 +102,7 @@ pub fn apply(pass: &mut Pass) {
     }
     names::spliced_words(pass);
     pastes::apply(pass);
+    braces::apply(pass);
     chevrons::apply(pass);
     guards::give_way(pass);
     width::directives(pass);
