@@ -9,7 +9,7 @@ use clap::Parser;
 use super::{FINDINGS, note, print};
 use crate::config::Options;
 use crate::error::{Error, IoContext, Result};
-use crate::paths::Canonical;
+use crate::paths::{Canonical, WorkingFolder};
 use crate::plan::jobs::{Cost, Limits};
 use crate::plan::{Base, Choices, Language, Machine, Plan, Request, Saved, Step};
 use crate::report::count;
@@ -69,8 +69,8 @@ impl Args {
 /// `line` is the whole command line.
 pub fn run(args: Args, line: &[OsString], build: bool) -> Result<ExitCode> {
     let (verbose, keep_going, list_inputs) = (args.verbose, args.keep_going, args.list_inputs);
-    let folder = Canonical::existing(".").context("read", "the working folder")?;
-    let plan = Plan::make(args.request(text(&line[1..])?, Base::at(folder.as_path()), None))?;
+    let here = WorkingFolder::get().context("read", "the working folder")?;
+    let plan = Plan::make(args.request(text(&line[1..])?, Base::working(&here), None))?;
     if list_inputs {
         return print(serde_json::json!(plan.watched).to_string()).map(|()| ExitCode::SUCCESS);
     }
@@ -85,7 +85,7 @@ pub fn run(args: Args, line: &[OsString], build: bool) -> Result<ExitCode> {
         note(format_args!(
             "planned to compile {}{outputs} in {}",
             count(units, "file"),
-            plan.out.spelled_from(&folder)
+            here.spell(plan.out.as_path())
         ));
         note(&plan.jobs);
     }

@@ -9,7 +9,7 @@ use crate::check::Policy;
 use crate::config::{Options, Settings};
 use crate::diagnostic::{FileFindings, Severity};
 use crate::error::{Error, IoContext, Result};
-use crate::paths::{Canonical, spelled_from};
+use crate::paths::{Canonical, WorkingFolder};
 use crate::project::{self, Ending, Mirror, Twin, Unit, Warps};
 use crate::report::{Paths, count, diff, text};
 use crate::translate::{Context, Role};
@@ -74,10 +74,10 @@ fn one_file(settings: &Settings, path: Option<&PathBuf>, original: &[u8], as_dif
 }
 
 fn show_diff(settings: &Settings) -> Result<ExitCode> {
-    let here = Canonical::existing(".").context("read", "the working folder")?;
+    let here = WorkingFolder::get().context("read", "the working folder")?;
     let compare = |twin: &Twin| {
         let new = twin.source.with_file_name(twin.output.rsplit('/').next().unwrap_or(twin.output));
-        let [old, new] = [twin.source, &new].map(|path| spelled_from(path, &here));
+        let [old, new] = [twin.source, &new].map(|path| here.spell(path));
         Ok(if twin.is_forward { Vec::new() } else { diff::unified(&old, &new, twin.original, twin.text) })
     };
     let done = project::translate(settings, &Context::new(settings)?, Ending::Report, &compare)?;

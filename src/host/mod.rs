@@ -5,8 +5,11 @@ mod memory;
 #[cfg(windows)]
 mod memory_windows;
 mod probe;
+#[cfg(windows)]
+mod short_names;
 
 use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 pub use memory::{MemoryMeter, available_memory};
 pub use probe::output_within;
@@ -19,4 +22,14 @@ pub fn var(name: &str) -> Option<OsString> {
 /// The CPUs that this process may use, after affinity and cgroup quota.
 pub fn cpus() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// The name by which to run tools in a canonical folder. Many of Windows's stop at 260 characters, so there a long
+/// one gets its 8.3 names, from which the same relative paths hold.
+pub fn folder_for_tools(folder: &Path) -> PathBuf {
+    #[cfg(windows)]
+    if let Some(short) = Some(folder).filter(|it| it.as_os_str().len() > 130).and_then(short_names::short_path) {
+        return short;
+    }
+    folder.to_owned()
 }

@@ -8,8 +8,10 @@ use super::jobs::Bytes;
 use super::{Plan, STATE};
 use crate::error::{Error, IoContext, Result};
 use crate::report::count;
-use crate::toolchain;
 use crate::version::Version;
+use crate::{host, toolchain};
+
+const LONGEST_WORKING_FOLDER: usize = 258;
 
 impl Plan {
     /// Whether everything was built. `options` are ninja's, and `say` reports a second try.
@@ -23,12 +25,17 @@ impl Plan {
         let file = format!("{STATE}/slowest-first.ninja");
         self.write(&file, self.ninja().steps(&slowest)?.as_bytes())?;
 
+        let folder = host::folder_for_tools(self.out.as_path());
+        if cfg!(windows) && folder.to_string_lossy().encode_utf16().count() > LONGEST_WORKING_FOLDER {
+            let message = format!("Windows cannot start a program in {}, whose path is too long", self.out);
+            return Err(Error::new(message, "choose a shorter OUT; the sources can stay where they are"));
+        }
         let history = History::of(self.out.as_path());
         let mut width = self.jobs.depth;
         loop {
             let start = history.end();
             let mut command = Command::new(&ninja);
-            command.current_dir(&self.out).args(["-f", &file, "-j", &width.to_string()]).args(options);
+            command.current_dir(&folder).args(["-f", &file, "-j", &width.to_string()]).args(options);
             if quiet && takes_quiet(&ninja) {
                 command.arg("--quiet");
             }

@@ -188,10 +188,13 @@ impl Commands<'_> {
 }
 
 fn msvc_flags(is_c: bool, standard: Option<&str>, flags: &Flags) -> Vec<String> {
-    let mut words = strings(["/nologo", "/utf-8", "/bigobj", if is_c { "/TC" } else { "/TP" }]);
+    let mut words = strings(["/nologo", "/bigobj", if is_c { "/TC" } else { "/TP" }]);
     let has = |starts: &[&str]| {
         flags.host.iter().any(|it| starts.iter().any(|s| it.get(1..).is_some_and(|it| it.starts_with(s))))
     };
+    words.extend((!has(&["source-charset", "execution-charset"])).then(|| "/utf-8".into()));
+    // Parallel compiles share one file of debug information.
+    words.extend(has(&["Zi", "ZI"]).then(|| "/FS".into()));
     words.extend((!has(&["MD", "MT"])).then(|| "/MD".into()));
     words.extend((!is_c && !has(&["EH", "fno-exceptions"])).then(|| "/EHsc".into()));
     words.extend(standard.map(|standard| match standard.replace("gnu", "c").as_str() {

@@ -25,7 +25,7 @@ pub fn prepare(out: &Canonical, force: bool) -> Result<(File, String)> {
     }
     fs::create_dir_all(at(STATE)).context("create", at(STATE))?;
     let path = at(STATE).join("lock");
-    let lock = File::create(&path).context("create", &path)?;
+    let lock = File::options().create(true).truncate(false).write(true).open(&path).context("create", &path)?;
     // Some network file systems have no locks.
     let _ = lock.lock();
     let program = std::env::current_exe().and_then(Canonical::existing).context("find", "hipify-rs itself")?;
@@ -66,5 +66,5 @@ impl Plan {
 /// Whether a link's output would take the place of one of these files.
 pub fn is_reserved(name: &str) -> bool {
     let first = name.split('/').next().unwrap_or(name);
-    [NINJA, PLAN, COMMANDS, STATE, super::graph::OBJECTS].contains(&first)
+    [NINJA, PLAN, COMMANDS, STATE, super::graph::OBJECTS].iter().any(|ours| ours.eq_ignore_ascii_case(first))
 }

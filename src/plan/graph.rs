@@ -117,7 +117,7 @@ impl Builder<'_> {
     }
 
     fn unit(&self, source: Option<&Path>, file: String, folder: &str, language: Language, tool: &Rc<Tool>) -> Unit {
-        let object = format!("{folder}/{}.{}", plain(&file), if self.commands.tools.windows { "obj" } else { "o" });
+        let object = object_name(format!("{folder}/{}", plain(&file)), self.commands.tools.windows);
         let command = Command::compile(tool, &file, &object, Some(&format!("{object}.d")));
         Unit {
             source: source.map(|source| self.commands.places.spell_canonical(source)),
@@ -177,6 +177,16 @@ impl Builder<'_> {
         }
         Ok(Linked { output, kind, command, inputs, flags })
     }
+}
+
+/// A name has room for 255 bytes, and on Windows many tools have room for 260 in all. So a long one is cut short.
+fn object_name(whole: String, windows: bool) -> String {
+    let (suffix, last) = (if windows { "obj" } else { "o" }, whole.rsplit('/').next().unwrap_or(&whole));
+    if last.len() <= 200 && (!windows || whole.len() <= 80) {
+        return format!("{whole}.{suffix}");
+    }
+    let hash = xxhash_rust::xxh3::xxh3_64(whole.as_bytes());
+    format!("{OBJECTS}/{}-{hash:016x}.{suffix}", &last[..last.floor_char_boundary(40)])
 }
 
 /// A name that no tool treats specially. Different names stay different.

@@ -93,7 +93,7 @@ impl Plan {
         let out = settings.required_output()?.clone();
         let (sections, mut spec) = Sections::read(&settings)?;
         if let Some(file) = targets {
-            spec.targets = project::generated_targets(&base.locate(file), &base.locate(""))?;
+            spec.targets = project::generated_targets(&base.locate(file), &base.start())?;
             settings.sources.clear();
         }
         let choices =
@@ -131,6 +131,7 @@ impl Plan {
             None => Saved {
                 args,
                 folder: base.locate(""),
+                alias: base.alias.clone(),
                 config: settings.file.as_ref().map(|file| file.path.clone()),
                 root: places.root.as_ref().map(|root| (root.as_path().to_owned(), root.spelled_from(&out))),
                 choices: tools.as_choices(),

@@ -1,5 +1,6 @@
 //! Writes `build.ninja`.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::rc::Rc;
 
@@ -24,12 +25,16 @@ impl Ninja<'_> {
     /// The file that also plans again when one of `watched` changes.
     pub fn complete(&self, watched: &[String]) -> Result<String> {
         let mut text = self.steps(&[])?;
+        // From an alias of OUT, Windows does not find what lies above it. ninja then runs those steps every time.
+        let links = self.graph.targets.iter().flat_map(|target| &target.linked);
+        let above = links.flat_map(|link| &link.inputs).filter(|input| self.tools.windows && input.starts_with("../"));
+        let optional = paths(&Vec::from_iter(watched.iter().chain(above).collect::<BTreeSet<_>>()))?;
         let (watched, replan) = (paths(watched)?, self.line(&[self.program, "replan"])?);
         let _ = write!(
             text,
             "\nrule replan\n  command = {replan}\n  description = Translating\n  generator = 1\n  restat = 1\n  \
              pool = console\nbuild build.ninja: replan{watched}\n\
-             # A source that is gone is a reason to plan again, not an error.\nbuild{watched}: phony\n"
+             # A source that is gone is a reason to plan again, not an error.\nbuild{optional}: phony\n"
         );
         Ok(text)
     }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::origins::Origins;
 use crate::config::{Settings, source_path};
-use crate::output::{FolderKind, MANIFEST, Manifest};
+use crate::output::{FOLDS_CASE, FolderKind, MANIFEST, Manifest};
 use crate::paths::{Canonical, spelled_from, with_forward_slashes};
 use crate::project::Mirror;
 use crate::translate::Role;
@@ -80,7 +80,7 @@ impl Places {
     pub fn spell(&self, path: &Path) -> String {
         let real = || Some(Canonical::planned(path.parent()?).ok()?.as_path().join(path.file_name()?));
         let whole = || Canonical::planned(path).map_or_else(|_| path.to_owned(), |path| path.as_path().to_owned());
-        self.spell_canonical(&if path.is_dir() { whole() } else { real().unwrap_or_else(whole) })
+        self.spell_canonical(&if path.is_symlink() && !path.is_dir() { real().unwrap_or_else(whole) } else { whole() })
     }
 
     pub fn spell_canonical(&self, path: &Path) -> String {
@@ -127,7 +127,9 @@ impl Places {
 
     /// Whether translation uses this name in OUT.
     pub fn is_taken(&self, name: &str) -> bool {
-        name == MANIFEST || self.twins.iter().any(|twin| Path::new(&twin.output).starts_with(name))
+        let folded = |name: &str| if FOLDS_CASE { name.to_lowercase() } else { name.to_owned() };
+        let name = folded(name);
+        name == MANIFEST || self.twins.iter().any(|twin| Path::new(&folded(&twin.output)).starts_with(&name))
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Path> {

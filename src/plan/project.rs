@@ -63,10 +63,13 @@ pub fn targets(
             let kind = *target.kind.get_or_insert(Kind::of(name));
             let name = spec::output_name(name, kind, windows)?;
             if !outputs.insert(name.to_lowercase()) {
-                return Err(Error::new(
-                    format!("two targets make {name}"),
-                    "give them names that differ by more than case",
-                ));
+                let help = "give them names that differ by more than case, and on Windows by more than the suffix";
+                return Err(Error::new(format!("two targets make {name}"), help));
+            }
+            let imports = Path::new(&name).with_extension("lib").to_string_lossy().to_lowercase();
+            if windows && kind == Kind::Shared && !outputs.insert(imports.clone()) {
+                let message = format!("two targets make {imports}, which is the import library of {name}");
+                return Err(Error::new(message, "give them names that differ by more than the suffix"));
             }
             target.link = Some(name);
         }

@@ -79,6 +79,10 @@ pub fn ninja_path(path: &str) -> Cow<'_, str> {
 
 /// A path that a tool will not take for an option or a response file.
 pub fn operand(path: &str) -> String {
+    if cfg!(windows) && path.starts_with("//") {
+        // MSVC's tools would take a share for an option.
+        return path.replace('/', "\\");
+    }
     if path.starts_with(['-', '@']) { format!("./{path}") } else { path.to_owned() }
 }
 

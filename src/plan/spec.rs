@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::jobs::Bytes;
 use crate::config::source_path;
 use crate::error::{Error, Result};
+use crate::paths::is_reserved_on_windows;
 
 /// Choices for the whole build.
 #[derive(Debug, Clone, Default, clap::Args, Serialize, Deserialize)]
@@ -175,6 +176,9 @@ pub fn output_name(name: &str, kind: Kind, windows: bool) -> Result<String> {
             "give a name such as libkernels.so",
         ));
     };
+    if windows && parts.iter().any(|part| is_reserved_on_windows(part)) {
+        return Err(Error::new(format!("cannot link `{name}`: Windows reserves that name"), "choose another"));
+    }
     let lacks_suffix = windows && kind == Kind::Program && !name.to_lowercase().ends_with(".exe");
     Ok(parts.join("/") + if lacks_suffix { ".exe" } else { "" })
 }

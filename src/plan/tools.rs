@@ -36,11 +36,7 @@ impl Tools {
             let line = chosen.or_else(|| Some(host::var(variable)?.to_string_lossy().into_owned()));
             line.map_or_else(|| Ok(vec![default()]), |line| words(what, &line, windows))
         };
-        let host_compiler = |unix: &str| match tool("clang-cl") {
-            _ if !windows => unix.to_owned(),
-            Some(clang) if toolchain::which("cl").is_none() => with_forward_slashes(&clang),
-            _ => "cl".to_owned(),
-        };
+        let host_compiler = |unix| usual_compiler(&search, unix);
         let archiver = || match tool("llvm-ar") {
             Some(path) => with_forward_slashes(&path),
             None => if windows { "lib" } else { "ar" }.to_owned(),
@@ -114,6 +110,15 @@ impl Tools {
 
 pub fn is_for_windows(search: &Search) -> bool {
     cfg!(windows) || search.rocm.as_ref().is_some_and(Rocm::is_for_windows)
+}
+
+/// The host compiler where none is named. `unix` is its name there.
+pub fn usual_compiler(search: &Search, unix: &str) -> String {
+    if !is_for_windows(search) {
+        return unix.to_owned();
+    }
+    let clang = search.rocm.as_ref().and_then(|rocm| rocm.tool("clang-cl"));
+    clang.filter(|_| toolchain::which("cl").is_none()).map_or("cl".to_owned(), |clang| with_forward_slashes(&clang))
 }
 
 /// Whether a command is MSVC's compiler or librarian, or takes their flags.

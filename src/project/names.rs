@@ -8,7 +8,7 @@ use super::Ending;
 use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::output::{FOLDS_CASE, MANIFEST};
-use crate::paths::Canonical;
+use crate::paths::{Canonical, is_reserved_on_windows};
 
 pub struct Outputs<'a> {
     /// OUT, if sources lie in it.
@@ -56,23 +56,5 @@ impl<'a> Outputs<'a> {
             )),
             None => Ok(()),
         }
-    }
-}
-
-fn is_reserved_on_windows(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
-    matches!(
-        stem.as_bytes(),
-        b"CON" | b"PRN" | b"AUX" | b"NUL" | [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']
-    ) || name.ends_with(['.', ' '])
-        || name.contains(['<', '>', ':', '"', '|', '?', '*'])
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn windows_reserves_device_names_whatever_their_extension() {
-        assert!(["aux.hip", "Com1.h", "nul", "a:b.h", "dot."].into_iter().all(super::is_reserved_on_windows));
-        assert!(!["auxiliary.hip", "com10.h", "k.con"].into_iter().any(super::is_reserved_on_windows));
     }
 }

@@ -10,14 +10,14 @@ pub mod text;
 
 use std::path::Path;
 
-use crate::paths::{Canonical, spelled_from};
+use crate::paths::WorkingFolder;
 
 /// Shows paths from the working folder, where that is short enough to be of use.
-pub struct Paths(Option<Canonical>);
+pub struct Paths(Option<WorkingFolder>);
 
 impl Paths {
     pub fn here() -> Self {
-        Self(Canonical::existing(".").ok())
+        Self(WorkingFolder::get().ok())
     }
 
     /// Spells the `-I` folders in a sentence from the working folder, if they lie below it.
@@ -30,7 +30,7 @@ impl Paths {
 
     pub fn show(&self, path: impl AsRef<Path>) -> String {
         let path = path.as_ref();
-        let relative = self.0.as_ref().filter(|_| path.is_absolute()).map(|base| spelled_from(path, base));
+        let relative = self.0.as_ref().filter(|_| path.is_absolute()).map(|here| here.spell(path));
         relative.filter(|near| !near.starts_with("../../../")).unwrap_or_else(|| path.display().to_string())
     }
 }

@@ -16,9 +16,10 @@ def test_the_table_has_every_option_of_the_real_nvcc(project, real_nvcc):
     listed = re.findall(r"^(--\S+)(.*?) +\(?(-[^\s)]+)\)? *$", project.run(real_nvcc, "--help"), re.MULTILINE)
     assert len(listed) > 120
     ours = {(option, short, takes != "-") for option, short, takes, *_ in rows()}
-    # The help has no short name for the first, and shows no value for the second, which takes one.
+    # The help has no short name for one option, and shows no value for two that take one.
+    unshown = ("--qpp-config", "--dependency-output")
     theirs = {
-        (option, "-no-align-double" if option == "--no-align-double" else short, bool(value) or option == "--qpp-config")
+        (option, "-no-align-double" if option == "--no-align-double" else short, bool(value) or option in unshown)
         for option, value, short in listed
     }
     assert theirs - ours == set()

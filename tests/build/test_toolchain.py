@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+sys.path.insert(0, str(Path(__file__).parents[2] / "corpus"))
+from packages import read_manifest, unpack
+
 CONFIG = """
 output = "out"
 include-dirs = ["include"]
@@ -60,7 +63,7 @@ def test_odd_characters_stay_text(project, compiler):
     if compiler == "hipcc":
         # A ROCm as distributions pack it, whose clang lies elsewhere.
         lean = project.path.parent / "rocm"
-        for name in ["bin/hipcc", "include", "amdgcn", *(f"lib/{it.name}" for it in rocm.glob("lib/libamdhip64*"))]:
+        for name in ["bin/hipcc", "include", "share", "amdgcn", *(f"lib/{it.name}" for it in rocm.glob("lib/libamdhip64*"))]:
             (lean / name).parent.mkdir(parents=True, exist_ok=True)
             (lean / name).symlink_to(rocm / name)
         project.env["HIP_CLANG_PATH"] = str(rocm / "lib/llvm/bin")
@@ -125,6 +128,6 @@ def test_with_sccache_a_clean_rebuild_is_all_hits(project):
 
 @pytest.mark.slow
 def test_every_kernel_file_of_dfdx_builds_from_one_command(project):
-    source = Path(os.environ["DFDX"]) / "src"
+    source = unpack(next(package for package in read_manifest() if package.name == "dfdx"))
     project.hipify("build", str(source), "-I", str(source / "tensor_ops/utilities"), "-o", "out")
     assert len(list(project.path.glob("out/_objects/**/*.o"))) == len(list(source.rglob("*.cu"))) == 49

@@ -85,7 +85,7 @@ impl Driver<'_> {
 
     /// Like nvcc, this shows the device's side of a CUDA file.
     fn preprocess(&self, source: &Source) -> Result<bool> {
-        let mut tool = Tool::clone(&*self.tool(source, &[])?);
+        let mut tool = Tool::clone(&*self.tool(source, &self.commands.places.prefix_maps())?);
         let mut rest = strings(["-E"]);
         if source.language == Language::Hip {
             let mut seen = false;

@@ -18,7 +18,7 @@ use super::{Base, Choices, layers};
 use crate::config::{Options, Settings, source_path};
 use crate::error::{Error, IoContext, Result};
 use crate::mappings::Tables;
-use crate::paths::Canonical;
+use crate::paths::{Canonical, WorkingFolder};
 use crate::project::Mirror;
 use crate::{host, toolchain};
 
@@ -63,13 +63,14 @@ struct Driver<'a> {
 
 /// Does what nvcc would. Returns the exit code, which with `-run` is the program's.
 pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
-    let folder = Canonical::existing(".").context("read", "the working folder")?;
+    let here = WorkingFolder::get().context("read", "the working folder")?;
+    let folder = here.real.clone();
     let mut settings = Options { sources: vec![".".into()], quiet: true, ..Options::default() }.resolve()?;
     // The config says how to translate, and the command line what.
     (settings.sources, settings.selection) = Default::default();
     let (sections, spec) = Sections::read(&settings)?;
     let search = toolchain::find(spec.choices.rocm_path.as_deref())?;
-    let (base, windows) = (Base::at(folder.as_path()), tools::is_for_windows(&search));
+    let (base, windows) = (Base::working(&here), tools::is_for_windows(&search));
     let args =
         [from_variable("NVCC_PREPEND_FLAGS", windows)?, args.to_vec(), from_variable("NVCC_APPEND_FLAGS", windows)?];
     let mut flags = Flags { host_compiler: host::var("NVCC_CCBIN").map(PathBuf::from), ..layers::common(&settings) };
@@ -82,7 +83,7 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
     }
     // A Makefile that sets CXX=nvcc exports it, and we would call ourselves. nvcc does not read these either.
     let fixed = |chosen: Option<String>, name: &str| {
-        chosen.or((!windows && flags.host_compiler.is_none()).then(|| name.into()))
+        chosen.or(flags.host_compiler.is_none().then(|| tools::usual_compiler(&search, name)))
     };
     let choices = Choices {
         cxx: fixed(spec.choices.cxx.clone(), "c++"),

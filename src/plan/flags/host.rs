@@ -66,7 +66,7 @@ impl Reader<'_> {
                 list.split(',').for_each(|argument| self.linker(argument, flags));
             } else if let Some(argument) = value("-Xlinker") {
                 self.linker(argument, flags);
-            } else if self.windows && !word.starts_with('-') {
+            } else if self.windows && (!word.starts_with('-') || word.to_lowercase().starts_with("-libpath:")) {
                 self.linker(word, flags);
             } else if let Some(folder) = value("-L") {
                 flags.library_dir(self.path(folder));
@@ -94,7 +94,7 @@ impl Reader<'_> {
             ["soname", "h", "map", "implib", "pdb", "out", "exclude-libs"].contains(&option.as_str())
         };
         let previous = if let Some(LinkItem::Linker(previous)) = flags.link.last() { previous.as_str() } else { "" };
-        if prefix.eq_ignore_ascii_case("/LIBPATH:") {
+        if prefix.get(1..).is_some_and(|name| name.eq_ignore_ascii_case("LIBPATH:")) {
             flags.library_dir(self.path(name));
         } else if !names_no_input(if option { prefix } else { previous }) && self.path(name).is_file() {
             flags.link.push(LinkItem::LinkerFile(prefix.to_owned(), self.path(name)));

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::table::{self, Row};
 use super::{Flags, Language, LinkItem};
 use crate::error::{Error, IoContext, Result};
+use crate::lex::encoding;
 use crate::plan::{Base, quote};
 
 /// clang's options whose value is the next argument.
@@ -155,8 +156,8 @@ impl Reader<'_> {
                 if depth == DEEPEST_OPTIONS_FILE {
                     return Err(bad("options files name each other without end", "break the circle"));
                 }
-                let text = std::fs::read_to_string(&file).context("read the options file", &file)?;
-                let words = quote::split(text.trim_start_matches('\u{feff}'), self.windows);
+                let text = encoding::text(&std::fs::read(&file).context("read the options file", &file)?);
+                let words = quote::split(&text, self.windows);
                 expanded.extend(self.expand(&words.map_err(|cause| bad(&cause, "close it"))?, flags, depth + 1)?);
                 flags.files.push(file);
             }

@@ -1,9 +1,15 @@
 //! File identity. Every path is canonical before it is compared or made relative.
 
+mod windows;
+mod working;
+
 use std::ffi::OsStr;
 use std::fmt;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+
+pub use self::windows::is_reserved_on_windows;
+pub use self::working::WorkingFolder;
 
 /// An absolute path with no link, alias, `.` or `..` in it, so that equal files have equal paths.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,11 +17,26 @@ pub struct Canonical(PathBuf);
 
 impl Canonical {
     pub fn existing(path: impl AsRef<Path>) -> io::Result<Self> {
-        let path = dunce::canonicalize(path)?;
-        Ok(Self(match path.to_str().and_then(without_verbatim_prefix) {
-            Some(plain) if cfg!(windows) => plain.into(),
-            _ => path,
-        }))
+        let path = path.as_ref();
+        match dunce::canonicalize(path) {
+            Ok(real) => Ok(Self(plain(real))),
+            Err(cause) if cfg!(windows) => Self::by_listing(path).ok_or(cause),
+            Err(cause) => Err(cause),
+        }
+    }
+
+    /// Some Windows drives, RAM disks among them, cannot tell a file's final path. Its folder's listing has its name.
+    fn by_listing(path: &Path) -> Option<Self> {
+        let path = plain(std::path::absolute(path).ok()?);
+        if path.symlink_metadata().ok()?.is_symlink() {
+            return None;
+        }
+        let (Some(parent), Some(name)) = (path.parent(), path.file_name()) else {
+            return Some(Self(path.as_os_str().to_ascii_uppercase().into()));
+        };
+        let parent = Self::existing(parent).ok()?;
+        let mut names = parent.0.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+        Some(parent.child(names.find(|listed| listed.eq_ignore_ascii_case(name)).as_deref().unwrap_or(name)))
     }
 
     /// The path that a file or folder has, or will have once it is made.
@@ -87,7 +108,7 @@ pub fn joined(folder: &Path, name: &str) -> PathBuf {
 
 pub fn with_forward_slashes(path: &Path) -> String {
     let text = path.to_string_lossy();
-    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+    if cfg!(windows) { windows::with_forward_slashes(&text) } else { text.into_owned() }
 }
 
 /// The way from the file `from` to the file `to`, both relative to one folder and spelled with `/`.
@@ -101,17 +122,8 @@ pub fn between(from: &str, to: &str) -> String {
     ups + &to[folder.len()..]
 }
 
-/// `dunce` keeps `\\?\` on shares and long paths, which would give one file two spellings. The standard library puts
-/// the prefix back where Windows needs it.
-fn without_verbatim_prefix(path: &str) -> Option<String> {
-    let rest = path.strip_prefix(r"\\?\")?;
-    if rest.split('\\').any(|name| name.ends_with(['.', ' '])) {
-        return None;
-    }
-    match rest.strip_prefix(r"UNC\") {
-        Some(share) => Some(format!(r"\\{share}")),
-        None => (rest.as_bytes().get(1) == Some(&b':')).then(|| rest.to_owned()),
-    }
+fn plain(path: PathBuf) -> PathBuf {
+    path.to_str().filter(|_| cfg!(windows)).and_then(windows::without_verbatim_prefix).map_or(path, PathBuf::from)
 }
 
 impl AsRef<Path> for Canonical {
@@ -146,13 +158,5 @@ mod tests {
         assert_eq!(planned.spelled_from(&root), "out/deep");
         assert_eq!(root.spelled_from(&planned), "../..");
         assert_eq!(root.spelled_from(&root), ".");
-    }
-
-    #[test]
-    fn verbatim_prefixes_go_unless_nothing_else_names_the_file() {
-        assert_eq!(without_verbatim_prefix(r"\\?\C:\a").unwrap(), r"C:\a");
-        assert_eq!(without_verbatim_prefix(r"\\?\UNC\host\share\a").unwrap(), r"\\host\share\a");
-        assert_eq!(without_verbatim_prefix(r"\\?\C:\dot.\a"), None);
-        assert_eq!(without_verbatim_prefix(r"\\?\Volume{1}\a"), None);
     }
 }
