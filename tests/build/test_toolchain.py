@@ -63,7 +63,13 @@ def test_odd_characters_stay_text(project, compiler):
     if compiler == "hipcc":
         # A ROCm as distributions pack it, whose clang lies elsewhere.
         lean = project.path.parent / "rocm"
-        for name in ["bin/hipcc", "include", "share", "amdgcn", *(f"lib/{it.name}" for it in rocm.glob("lib/libamdhip64*"))]:
+        for name in [
+            "bin/hipcc",
+            "include",
+            "share",
+            "amdgcn",
+            *(f"lib/{it.name}" for it in rocm.glob("lib/libamdhip64*")),
+        ]:
             (lean / name).parent.mkdir(parents=True, exist_ok=True)
             (lean / name).symlink_to(rocm / name)
         project.env["HIP_CLANG_PATH"] = str(rocm / "lib/llvm/bin")
@@ -76,7 +82,9 @@ def test_odd_characters_stay_text(project, compiler):
     project.hipify("build", *args, "--", f"-I{odd}/in {odd}", f'-DTEXT="{text}"')
     assert project.run(f"out {odd}/p {odd}") == "$HOME 'q' `x` é; a,b \\ \" $(y)\n"
     assert "no work to do" in project.run("ninja", "-C", f"out {odd}")
-    assert json.loads((project.path / f"out {odd}/plan.json").read_text())["targets"][0]["arguments"][0].endswith(compiler)
+    assert json.loads((project.path / f"out {odd}/plan.json").read_text())["targets"][0]["arguments"][0].endswith(
+        compiler
+    )
 
 
 def test_preloading_lets_a_plugin_find_the_library_beside_it(project):

@@ -19,3 +19,4 @@ mod run;
 mod safety;
 mod support;
 mod translate;
+mod windows;
