@@ -80,7 +80,7 @@ def test_wheel(scratch: Path, pytest_args: list[str]) -> None:
     run("rustc", "--edition=2024", "-Cstrip=symbols", *TARGET, *sysroot, "tests/windows/recorder.rs", "-o", recorder)
     drives = json.dumps(wine_drives() if WINE else windows_drives())
     pytest = ["-m", "pytest", "-p", "no:cacheprovider", "tests/windows", *pytest_args]
-    run(*python, *pytest, DRIVES=drives, RECORDER=spelled(recorder), PYTHONUTF8="1")
+    run(*python, *pytest, DRIVES=drives, RECORDER=spelled(recorder), PYTHONUTF8="1", PYTHONDONTWRITEBYTECODE="")
 
 
 def main() -> None:

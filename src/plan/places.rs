@@ -129,7 +129,8 @@ impl Places {
     pub fn is_taken(&self, name: &str) -> bool {
         let folded = |name: &str| if FOLDS_CASE { name.to_lowercase() } else { name.to_owned() };
         let name = folded(name);
-        name == MANIFEST || self.twins.iter().any(|twin| Path::new(&folded(&twin.output)).starts_with(&name))
+        let nested = |other: &str| Path::new(other).starts_with(&name) || Path::new(&name).starts_with(other);
+        name == MANIFEST || self.twins.iter().any(|twin| nested(&folded(&twin.output)))
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Path> {

@@ -41,7 +41,8 @@ fn outputs_get_nvccs_default_names() {
 fn options_files_nest_and_may_be_saved_on_windows() {
     let sandbox = project();
     sandbox.write("a.rsp", "\u{feff}-DA\r\n--options-file b.rsp\r\n");
-    sandbox.write("b.rsp", "\"-DB\" -c src/k.cu");
+    let wide = "\u{feff}\"-DB\" -c src/k.cu".encode_utf16().flat_map(u16::to_le_bytes);
+    sandbox.write("b.rsp", wide.collect::<Vec<_>>());
     has(&commands(&sandbox, "-optf a.rsp")[0], &["-DA -DB"], &[]);
     sandbox.write("b.rsp", "-optf a.rsp");
     nvcc(&sandbox, "-optf a.rsp").exits(2).says("without end");

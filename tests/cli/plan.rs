@@ -168,9 +168,21 @@ fn a_plan_for_windows_uses_its_tools_and_its_quoting() {
 }
 
 #[test]
+fn a_plan_for_windows_keeps_msvcs_flags_and_files_from_clashing() {
+    let sandbox = project();
+    sandbox.write("hipify.toml", "[[target]]\nlink = 'k.dll'\nlink-flags = ['-LIBPATH:vendor']");
+    let args = ["src", "--", "-Xcompiler", "/Zi,/source-charset:gbk"];
+    plan_with(&sandbox, "Program Files/ROCm", &args).ok();
+    let plan = sandbox.json("out/plan.json");
+    has(&compile(&plan, 0, "host.cpp"), &["/Zi", "/FS"], &["/utf-8"]);
+    has(&line(&plan["targets"][0]), &["-L../vendor"], &["IBPATH"]);
+    plan_with(&sandbox, "Program Files/ROCm", &["src", "--link", "K.lib"]).exits(2).says("two targets make K.lib");
+}
+
+#[test]
 fn a_link_line_that_windows_cannot_hold_goes_in_a_response_file() {
     let sandbox = project();
-    (0..400).for_each(|index| sandbox.write(&format!("src/{}{index}.cu", "long name ".repeat(8)), ""));
+    (0..460).for_each(|index| sandbox.write(&format!("src/{}{index}.cu", "long_name_".repeat(5)), ""));
     plan_with(&sandbox, "Program Files/ROCm", &["src", "--link", "k.dll"]).ok();
     assert!(line(&sandbox.json("out/plan.json")["targets"][0]).len() > 32_767);
     let ninja = sandbox.read("out/build.ninja");

@@ -10,7 +10,7 @@ fn read(path: &Path) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// In cl's response files a backslash escapes only a quote, and in clang's anything.
+/// In cl's response files backslashes are special only before a quote. In clang's each escapes what follows.
 fn split(text: &str, msvc: bool) -> Vec<String> {
     let (mut words, mut quoted) = (vec![String::new()], false);
     let mut chars = text.trim_start_matches('\u{feff}').trim().chars().peekable();
@@ -18,7 +18,8 @@ fn split(text: &str, msvc: bool) -> Vec<String> {
         match c {
             '"' => quoted = !quoted,
             ' ' if !quoted => words.push(String::new()),
-            '\\' => words.last_mut().unwrap().push(chars.next_if(|next| !msvc || *next == '"').unwrap_or(c)),
+            '\\' if msvc && chars.clone().find(|next| *next != c) != Some('"') => words.last_mut().unwrap().push(c),
+            '\\' => words.last_mut().unwrap().extend(chars.next()),
             _ => words.last_mut().unwrap().push(c),
         }
     }
@@ -33,6 +34,12 @@ struct Unit {
 }
 
 impl Unit {
+    fn include(&mut self, beside: &Path, name: &str) {
+        let folders = [beside].into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+        let found = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
+        self.add(found.unwrap_or_else(|| panic!("no {name} for {:?}", self.files)));
+    }
+
     /// Only a quoted include must be there, and only such a one is followed.
     fn add(&mut self, file: PathBuf) {
         let text = read(&file);
@@ -40,11 +47,10 @@ impl Unit {
         for line in text.lines() {
             let name = line.split('"').nth(1);
             if let Some(original) = name.filter(|_| line.starts_with("#line ")) {
-                read(original.as_ref());
+                // Under `nvcc` it is a name for messages, which start in a folder of its own.
+                Path::new("build.ninja").exists().then(|| read(original.as_ref()));
             } else if let Some(name) = name.filter(|_| line.starts_with("#include \"")) {
-                let folders = file.parent().into_iter().chain(self.folders.iter().map(PathBuf::as_path));
-                let found = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
-                self.add(found.unwrap_or_else(|| panic!("{}: no {name}", file.display())));
+                self.include(file.parent().unwrap(), name);
             }
         }
         self.text += &text;
@@ -57,7 +63,7 @@ fn main() {
         |arg: String| arg.strip_prefix('@').map_or(vec![arg.clone()], |file| split(&read(file.as_ref()), msvc));
     let args: Vec<_> = env::args().skip(1).flat_map(expand).collect();
     assert!(args.iter().all(|arg| !arg.replace('\\', "/").contains("//?/")), "{args:?}");
-    let (mut unit, mut inputs, mut libraries) = (Unit::default(), Vec::new(), Vec::new());
+    let (mut unit, mut inputs, mut forced, mut libraries) = (Unit::default(), Vec::new(), Vec::new(), Vec::new());
     let (mut output, mut depfile, mut rest) = ("", None, args.iter().map(String::as_str));
     while let Some(arg) = rest.next() {
         let joined = |options: &[&str]| options.iter().find_map(|option| arg.strip_prefix(option));
@@ -65,13 +71,13 @@ fn main() {
             "-o" => output = rest.next().unwrap(),
             "-MF" => depfile = rest.next(),
             "-isystem" => unit.folders.push(rest.next().unwrap().into()),
-            "-include" => inputs.push(rest.next().unwrap()),
+            "-include" => forced.push(rest.next().unwrap()),
             "-x" | "-Xarch_device" | "-Xarch_host" | "-Xlinker" => drop(rest.next()),
             _ if arg.starts_with("/Fo") => output = &arg[3..],
             _ if arg.starts_with(['-', '/']) && !arg.starts_with("//") => {
                 unit.folders.extend(joined(&["-I", "--rocm-path="]).map(PathBuf::from));
                 libraries.extend(joined(&["-L"]).map(PathBuf::from));
-                inputs.extend(joined(&["/FI"]));
+                forced.extend(joined(&["/FI"]));
             }
             _ => inputs.push(arg),
         }
@@ -82,6 +88,7 @@ fn main() {
     unit.folders.iter().for_each(|folder| assert!(folder.is_dir(), "no folder {}", folder.display()));
     if args.iter().any(|arg| arg == "-c" || arg == "/c") {
         inputs.iter().for_each(|file| unit.add(file.into()));
+        forced.iter().for_each(|name| unit.include("".as_ref(), name));
     } else {
         unit.text = inputs.iter().map(|file| read(file.as_ref())).collect();
     }

@@ -9,7 +9,7 @@ import pytest
 
 HEADER = "#pragma once\ncudaStream_t {}();\n"
 SOURCES = {
-    "src/k.cu": '#include "a.h"\n__global__ void k() { cudaNoSuchCall(); }\n',
+    "src/k.cu": '#include "a.h"\n__global__ void k() { cudaEGLStreamProducerConnect(); }\n',
     "src/my é/host.cpp": '#include "a.h"\n',
     "include/a.h": HEADER.format("first"),
     "vendor/extra.obj": "extra\n",
@@ -110,7 +110,7 @@ def test_headers_on_another_drive_are_translated(machine, drives):
 def test_messages_name_files_in_a_way_that_holds_from_the_alias(machine, drives):
     place = drives[0]
     beside = place.real.parents[1] / f"{place.real.name}.cu"
-    beside.write_text("void f() { cudaNoSuchCall(); }\n")
+    beside.write_text("void f() { cudaEGLStreamProducerConnect(); }\n")
     try:
         for cwd in place.names:
             said = machine.run("hipify-rs", "--diff", beside, cwd=cwd)
