@@ -129,7 +129,9 @@ def test_with_sccache_a_clean_rebuild_is_all_hits(project):
         stats = json.loads(project.run("sccache", "--show-stats", "--stats-format", "json"))["stats"]
         assert (stats["compile_requests"], sum(stats["cache_hits"]["counts"].values())) == (2, 2)
         assert project.run("out/p").startswith("hipSuccess")
-        assert "include/factor.cuh" in project.run("ninja", "-C", "out", "-t", "deps")
+        # Only the device pass includes this header, and no pass ran for the cached object.
+        project.write("include/factor.cuh", "constexpr float factor = oops;\n")
+        assert "'oops'" in project.run("ninja", "-C", "out", code=1)
     finally:
         project.run("sccache", "--stop-server")
 
