@@ -22,7 +22,9 @@ impl Paths {
 
     /// Spells the `-I` folders in a sentence from the working folder, if they lie below it.
     pub fn shorten(&self, sentence: &mut String) {
-        if let Some(base) = self.0.as_ref().filter(|base| base.parent().is_some() && sentence.contains("-I ")) {
+        if let Some(base) =
+            self.0.as_ref().map(|here| &here.real).filter(|base| base.parent().is_some() && sentence.contains("-I "))
+        {
             let below = format!("-I {base}{}", std::path::MAIN_SEPARATOR);
             *sentence = sentence.replace(&below, "-I ").replace(&format!("-I {base},"), "-I .,");
         }
