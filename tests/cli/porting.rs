@@ -58,6 +58,17 @@ fn braces_assigned_to_a_pair_of_halves_get_its_type() {
 }
 
 #[test]
+fn a_member_template_with_a_value_gets_the_keyword_that_nvcc_does_without() {
+    let head = "template <class T, int N> void f(T t) {";
+    becomes(
+        &format!("{head} t.a<N>(1); A<T>::b<2, N>(); T::c<true>(t); }}"),
+        &format!("{head} t.template a<N>(1); A<T>::template b<2, N>(); T::template c<true>(t); }}"),
+    );
+    stays(&format!("{head} t.ptr<float>(); t.ptr<T>(); std::get<0>(t); ns::g<N>(); g<N>(); x = t.a<N && y>(z); }}"));
+    stays("template <> template <> void A<int>::b<2>() {} // t.a<1>()");
+}
+
+#[test]
 fn two_labels_with_one_value_become_one() {
     let (text, run) = translated(
         "switch (e) { case cudaErrorInvalidValue: return 1; case CUDA_ERROR_INVALID_VALUE: return 2; }",

@@ -5,6 +5,7 @@ mod braces;
 mod chevrons;
 mod collisions;
 mod constants;
+mod dependent;
 pub mod features;
 mod guards;
 mod includes;
@@ -104,6 +105,7 @@ pub fn apply(pass: &mut Pass) {
     pastes::apply(pass);
     braces::apply(pass);
     chevrons::apply(pass);
+    dependent::apply(pass);
     guards::give_way(pass);
     width::directives(pass);
     portable::prefer(pass);

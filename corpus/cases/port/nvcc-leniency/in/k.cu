@@ -1,0 +1,22 @@
+#include <cuda_fp16.h>
+
+template <class T> struct Tile {
+    template <int N> __device__ static int scale(int x) { return N * x; }
+};
+
+template <class T, int N> __device__ int twice(Tile<T> tile, int x) { return tile.scale<N>(x) + Tile<T>::scale<N>(x); }
+
+#ifdef __CUDA_ARCH__
+#define FAIL() __trap()
+#else
+#define FAIL() abort()
+#endif
+void on_host() { FAIL(); }
+
+__global__ void z(int* p, half2* out) {
+    constexpr int MASK1 = 3;
+    half2 sum = *out;
+    sum = {};
+    *out = sum;
+    *p = twice<float, 2>({}, *p & MASK1);
+}
