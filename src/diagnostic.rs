@@ -61,6 +61,7 @@ codes! {
     UnportedPtx "unported-ptx" Error,
     MergedTypes "merged-types" Error,
     NvidiaLibrary "nvidia-library" Error,
+    ErrorDirective "error-directive" Error,
     SharedMemory "shared-memory" Error,
     NarrowBallot "narrow-ballot" Warning,
     FixedWarpSize "fixed-warp-size" Warning,

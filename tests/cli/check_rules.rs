@@ -102,6 +102,26 @@ fn a_header_that_only_dead_arms_include_is_not_reported() {
 }
 
 #[test]
+fn an_error_directive_is_reported_where_hip_is_sure_to_reach_it() {
+    let text = "\
+#ifndef K_H
+#define K_H
+#ifdef __HIP_PLATFORM_AMD__
+#warning untested
+#error no //~ error-directive
+#endif
+#if !defined(__CUDACC__) || defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#error old
+#endif
+#ifndef TILE
+#error define TILE
+#endif
+#endif
+";
+    expect_in(&[("k.cu", text), ("k.h", text), ("k.cpp", text)], &[]);
+}
+
+#[test]
 fn thirty_two_lanes_are_a_fault_only_under_native_warps() {
     let body = "\
 #define WARP_SIZE 32 //~ fixed-warp-size

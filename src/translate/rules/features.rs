@@ -3,7 +3,7 @@
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::lex::{Directive, Kind, Verb};
+use crate::lex::{Directive, Kind, Source, Verb};
 use crate::translate::arms::lanes::{DEVICE, HOST};
 use crate::translate::arms::{Arm, number};
 use crate::translate::pass::Pass;
@@ -41,7 +41,8 @@ pub fn gather(pass: &mut Pass) {
     around.dedup();
     let deciding =
         around.into_iter().flat_map(|own| arms.chain(arms.all[own].first).take(16).filter(move |&it| it <= own));
-    let open = deciding.map(|index| &arms.all[index]).filter(|arm| arm.holds[DEVICE].is_none() && !is_guard(pass, arm));
+    let open =
+        deciding.map(|index| &arms.all[index]).filter(|arm| arm.holds[DEVICE].is_none() && !is_guard(source, arm));
     let words = open.flat_map(|arm| arm.directive.tokens(source.bytes).take(64)).filter(|word| word.kind == Kind::Word);
     pass.facts.features.tested = words.map(|word| source.text(word).to_vec()).collect();
 }
@@ -60,7 +61,7 @@ fn definition(pass: &Pass, directive: &Directive) -> Option<(u64, Definition)> {
         _ if directive.verb == Verb::Undef || around().any(tests_it) => Definition::Doubtful,
         _ if !arms.is_live(at) => Definition::Dead,
         _ if around()
-            .all(|arm| [HOST, DEVICE].iter().all(|&lane| arm.taken[lane] == Some(true)) || is_guard(pass, arm)) =>
+            .all(|arm| [HOST, DEVICE].iter().all(|&lane| arm.taken[lane] == Some(true)) || is_guard(source, arm)) =>
         {
             let value = tokens.next().filter(|first| first.kind == Kind::Number && tokens.next().is_none());
             Definition::Certain(value.and_then(|value| number(source.text(value))))
@@ -71,8 +72,7 @@ fn definition(pass: &Pass, directive: &Directive) -> Option<(u64, Definition)> {
 }
 
 /// Whether it is the file's include guard.
-fn is_guard(pass: &Pass, arm: &Arm) -> bool {
-    let source = pass.source;
+pub fn is_guard(source: &Source, arm: &Arm) -> bool {
     let subject = |directive: &Directive| directive.subject(source.bytes).map(|name| source.text(name));
     matches!(&source.directives[..], [test, define, ..] if test.start == arm.directive.start
         && test.verb == Verb::IfDefined(false)

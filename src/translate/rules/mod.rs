@@ -18,6 +18,7 @@ mod opening;
 mod pastes;
 mod portable;
 mod properties;
+mod refusals;
 mod removals;
 mod shared_memory;
 mod silence;
@@ -111,6 +112,7 @@ pub fn apply(pass: &mut Pass) {
     portable::prefer(pass);
     opening::place_prologue(pass);
     strings::apply(pass);
+    refusals::apply(pass);
     features::gather(pass);
     silence::apply(pass);
 }
