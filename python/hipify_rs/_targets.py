@@ -18,6 +18,8 @@ Target = dict[str, Any]
 
 #: Lets through the flags that are not nvcc's.
 FORWARD = "--forward-unknown-to-hip-compiler"
+#: Headers among the sources do no harm.
+_SUFFIXES = (".cu", ".hip", ".cpp", ".cc", ".cxx", ".c++", ".c", ".cuh", ".h", ".hpp")
 
 
 def strings(items: Iterable[str | os.PathLike[str]] | None) -> list[str]:
@@ -67,6 +69,11 @@ def build(
     targets: Sequence[Target], out: Path, options: Sequence[str], *, show: bool, env: Mapping[str, str] | None = None
 ) -> None:
     """Builds in `out`. Relative paths start at the working folder."""
+    for source in (source for target in targets for source in target["sources"]):
+        if os.path.isfile(source) and not source.lower().endswith(_SUFFIXES):
+            raise _binary.HipifyError(
+                f"{source} is not CUDA, HIP, C++ or C\n  help: build it first, and name its output instead"
+            )
     _binary.run(["build", *_request(targets, out), *options], show=show, env=env)
 
 
@@ -82,6 +89,8 @@ def inputs(target: Target, options: Sequence[str]) -> list[Path]:
 
 def install(built: Path, place: Path) -> None:
     """Replaces the file whole, since a running Python may have the old one mapped."""
+    if place.is_file() and place.read_bytes() == built.read_bytes():
+        return
     place.parent.mkdir(parents=True, exist_ok=True)
     partial = place.with_name(f".{place.name}.{os.getpid()}")
     try:
@@ -95,5 +104,9 @@ def _request(targets: Sequence[Target], out: Path) -> list[str]:
     out.mkdir(parents=True, exist_ok=True)
     (out / ".gitignore").write_text("*\n")
     file = out / ".targets.json"
-    file.write_text(json.dumps(targets, indent=1), encoding="utf-8")
+    # The processes of a distributed job all build at once.
+    partial = out / f".targets.{os.getpid()}"
+    partial.write_text(json.dumps(targets, indent=1), encoding="utf-8")
+    install(partial, file)
+    partial.unlink()
     return [f"--targets={file}", f"--output={out}"]

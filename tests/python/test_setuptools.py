@@ -121,11 +121,12 @@ class Mine(BuildExtension):
     [
         ("['bad.cpp']", "bad.cpp:2:"),
         ("['gone.cu']", "gone.cu"),
+        ("['setup.py']", "setup.py is not CUDA"),
         ("['bad.cpp'], extra_compile_args={'nvcc': ['--fast']}", "--fast"),
     ],
 )
 def test_a_failure_ends_with_its_diagnostic(shell, arguments, expected):
-    shell.write({"setup.py": setup(f"HipExtension('m', {arguments})"), "bad.cpp": "cudaError_t\nx = undeclared;\n"})
+    shell.write({"setup.py": setup(f"HipExtension('m', {arguments})"), "bad.cpp": "int\nx = undeclared;\n"})
     output = shell.run("python", "setup.py", "-q", "build_ext", code=1)
     assert expected in output.partition("error: cannot build m: ")[2] and "Traceback" not in output
 
