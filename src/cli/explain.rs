@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let name = name.trim_matches(['<', '>', '"']).trim_start_matches("::").trim_end_matches("()");
     let mut answer = crate::translate::explain(name).map(|text| format!("{name}\n  {text}\n")).unwrap_or_default();
     let found = tables.name(name.as_bytes()).map(|row| (row, row.hip.to_owned())).or_else(|| tables.header(name));
-    if let Some((row, hip)) = found {
+    if let Some((row, hip)) = found.filter(|(row, _)| answer.is_empty() || row.status != Status::None) {
         answer += &describe(name, &row, &hip, rocm);
     } else if answer.is_empty() {
         let either_side = mappings::all_rows().filter(|row| row.cuda == name || row.hip == name);

@@ -22,6 +22,19 @@ fn guards_choose_as_the_stated_cuda_would() {
 }
 
 #[test]
+fn no_test_of_a_library_silently_reads_zero() {
+    becomes(
+        "#if defined(CUB_VERSION) && CUB_VERSION >= 200300\n#endif",
+        "#if defined(HIPCUB_VERSION) && HIPIFY_CUB_VERSION >= 200300\n#endif",
+    );
+    becomes("#ifdef __CUDA_FP8_TYPES_EXIST__\n#endif", "#ifdef HIPIFY_FP8_H\n#endif");
+    translated("#if CUDNN_MAJOR >= 8\n#endif", &[]).1.says("warning[different-meaning]: HIP has no `CUDNN_MAJOR`");
+    translated("#if defined(__HIPCC__) || CUDNN_MAJOR >= 8\n#elif defined(CUDNN_MINOR)\n#endif", &[])
+        .1
+        .says("0 warnings");
+}
+
+#[test]
 fn a_portable_arm_beats_an_emulation_only_if_it_does_the_job() {
     let with = |fallback: &str| {
         let fast = "asm(\"ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];\" : \"=r\"(x) : \"l\"(p));";

@@ -62,7 +62,8 @@ pub fn nvidia(name: &[u8], target: &Target, role: Role) -> Option<(State, State)
             let version = Defined(Some(number(major, 1000) + number(minor, 10)));
             Some((version, version))
         }
-        _ => None,
+        b"__CUDACC_RTC__" | b"__CUDACC_RDC__" => None,
+        _ => super::stand_in(name, false).map(|_| (Unknown, Unknown)),
     }
 }
 

@@ -5,6 +5,7 @@ mod hip_arm;
 pub mod lanes;
 mod macros;
 mod reach;
+mod stand_ins;
 
 use std::ops::Range;
 
@@ -15,6 +16,7 @@ use lanes::{CUDA, DEVICE, HOST, Lanes, Truth, UNSWITCHED, and, each, not};
 use macros::Macros;
 pub use macros::{Predefined, State, is_switch, nvidia};
 pub use reach::Reach;
+pub use stand_ins::{STAND_INS, stand_in};
 
 use super::{Context, Role};
 use crate::lex::{Directive, Source, Verb};

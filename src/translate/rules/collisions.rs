@@ -131,8 +131,10 @@ fn mark(pass: &mut Pass, name: Token) {
     let specifiers =
         || source.before(name).take(48).take_while(|token| !token.is(b';') && !token.is(b'{') && !token.is(b'}'));
     // A template gives way to HIP's function, as it did not have to in CUDA, but marking it would not change that.
-    let excluded = specifiers().any(|token| matches!(source.text(token), b"template" | b"HIPIFY_OWN" | b"friend"));
-    if !excluded && (in_macro || is_at_namespace_scope(source, name)) {
+    let excluded = specifiers().any(|token| matches!(source.text(token), b"template" | b"HIPIFY_OWN"));
+    // A friend must be declared as it is defined.
+    let is_friend = || specifiers().any(|token| source.text(token) == b"friend");
+    if !excluded && (in_macro || is_friend() || is_at_namespace_scope(source, name)) {
         pass.edits.insert(name.start, "HIPIFY_OWN ");
         pass.need(name.start, Needs::named("own.h"));
     }

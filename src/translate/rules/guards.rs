@@ -1,24 +1,10 @@
 //! NVIDIA's macros get stand-ins, so that guards choose as a stated CUDA would. Other people's headers never see them.
 
+use crate::diagnostic::Code;
 use crate::lex::{Directive, Source, Token, Verb};
-use crate::translate::arms::{Treatment, nvidia};
+use crate::translate::arms::lanes::DEVICE;
+use crate::translate::arms::{self, Treatment, nvidia};
 use crate::translate::pass::Pass;
-
-pub const MACROS: &[&str] = &[
-    "__CUDA_ARCH__",
-    "__CUDA_ARCH_LIST__",
-    "__CUDACC__",
-    "__NVCC__",
-    "__CUDACC_EXTENDED_LAMBDA__",
-    "__CUDACC_RELAXED_CONSTEXPR__",
-    "__CUDACC_RTC__",
-    "__CUDACC_RDC__",
-    "__CUDACC_VER_MAJOR__",
-    "__CUDACC_VER_MINOR__",
-    "__CUDACC_VER_BUILD__",
-    "CUDA_VERSION",
-    "CUDART_VERSION",
-];
 
 pub fn stand_in(pass: &mut Pass, word: Token) -> bool {
     let source = pass.source;
@@ -26,24 +12,29 @@ pub fn stand_in(pass: &mut Pass, word: Token) -> bool {
     if arm.is_some_and(|arm| arm.treatment == Treatment::Keep) {
         return true;
     }
-    let only_defined = arm.is_some_and(|arm| matches!(arm.directive.verb, Verb::IfDefined(_) | Verb::ElifDefined(_)))
-        || source.says(source.before(word).take(2).find(|token| !token.is(b'(')), "defined");
-    let stand_in = match source.text(word) {
-        b"__CUDA_ARCH__" if only_defined => "__HIP_DEVICE_COMPILE__",
-        b"__CUDA_ARCH__" => "HIPIFY_CUDA_ARCH",
-        b"__CUDA_ARCH_LIST__" => "HIPIFY_CUDA_ARCH_LIST",
-        b"__CUDACC_RTC__" => "__HIPCC_RTC__",
-        b"__CUDACC_RDC__" => "__CLANG_RDC__",
-        b"__CUDACC_VER_MAJOR__" => "HIPIFY_CUDACC_MAJOR",
-        b"__CUDACC_VER_MINOR__" => "HIPIFY_CUDACC_MINOR",
-        b"__CUDACC_VER_BUILD__" => "HIPIFY_CUDACC_BUILD",
-        // This asks whether the API's header has been included.
-        b"CUDA_VERSION" | b"CUDART_VERSION" if only_defined => "HIP_VERSION",
-        b"CUDA_VERSION" | b"CUDART_VERSION" => "HIPIFY_CUDA_VERSION",
-        _ => "__HIPCC__",
-    };
-    pass.replace_with(word, stand_in, if stand_in.starts_with("HIPIFY_") { "arch.h" } else { "" });
+    let stand_in = arms::stand_in(source.text(word), is_only_tested(pass, word)).unwrap_or_default();
+    let is_ours = stand_in.starts_with("HIPIFY_") && !stand_in.ends_with("_H");
+    pass.replace_with(word, stand_in, if is_ours { "arch.h" } else { "" });
     true
+}
+
+/// Whether the code only asks if this macro is defined.
+fn is_only_tested(pass: &Pass, word: Token) -> bool {
+    let source = pass.source;
+    pass.arms
+        .testing_at(word.start)
+        .is_some_and(|arm| matches!(arm.directive.verb, Verb::IfDefined(_) | Verb::ElifDefined(_)))
+        || source.says(source.before(word).take(2).find(|token| !token.is(b'(')), "defined")
+}
+
+/// A macro that HIP lacks and that has no stand-in, in a condition.
+pub fn missing(pass: &mut Pass, word: Token, name: &str) {
+    if pass.arms.testing_at(word.start).is_some_and(|arm| arm.holds[DEVICE].is_none()) && !is_only_tested(pass, word) {
+        pass.report(Code::DifferentMeaning, word.range(), name, || {
+            let help = "make sure that HIP takes the right arm, or give it one of its own";
+            (format!("HIP has no `{name}`, so this condition reads it as 0"), help.into())
+        });
+    }
 }
 
 /// Adds to a rewritten condition that it must not take what a later arm claims for ROCm.

@@ -28,6 +28,7 @@ mod width;
 
 pub use libraries::{LIBRARIES, Library};
 
+use super::arms;
 use super::pass::Pass;
 use crate::diagnostic::Code;
 use crate::lex::{Kind, Token};
@@ -57,7 +58,6 @@ pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
         (braces::TYPES, braces::declaration),
         (collisions::FUNCTIONS, collisions::function),
         (&["operator"], collisions::operator),
-        (guards::MACROS, guards::stand_in),
         (&["__has_include"], includes::has_include),
         (&["__launch_bounds__"], launch_bounds::convert),
         (&["warpSize"], properties::warp_size),
@@ -72,13 +72,14 @@ pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
         (strings::LOADERS, strings::loader),
         (strings::COMPILERS, strings::compiler),
     ];
-    rules.into_iter().flat_map(|(words, rule)| words.iter().map(move |word| (word.as_bytes(), rule)))
+    let guards = arms::STAND_INS.iter().map(|row| (row.0.as_bytes(), guards::stand_in as WordRule));
+    rules.into_iter().flat_map(|(words, rule)| words.iter().map(move |word| (word.as_bytes(), rule))).chain(guards)
 }
 
 /// What becomes of a word that a rule handles, and not a table.
 pub fn explain(word: &str) -> Option<&'static str> {
     Some(match word {
-        _ if guards::MACROS.contains(&word) => {
+        _ if arms::stand_in(word.as_bytes(), false).is_some() => {
             "gets a stand-in, so that guards choose as they would for --cuda-arch and --cuda-version"
         }
         "warpSize" => "is 32, in kernels and in the device's properties, unless the unit has native warps (--warp)",

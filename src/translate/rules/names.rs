@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{collisions, merged, removals, syntax};
+use super::{collisions, guards, merged, removals, syntax};
 use crate::diagnostic::Code;
 use crate::lex::{Kind, Source, Token, Tokens, Verb};
 use crate::mappings::{Row, Status};
@@ -25,6 +25,7 @@ pub fn word(pass: &mut Pass, word: Token) {
             }
             return;
         }
+        guards::missing(pass, word, row.cuda);
     } else if definition.is_some_and(|d| d.verb == Verb::Define) && row.renames() && is_alias(source, word, row.hip) {
         // Renamed, it would define HIP's name as itself, and HIP's may be a macro.
         pass.memory.aliased.insert(source.text(word));
