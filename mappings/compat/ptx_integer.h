@@ -63,7 +63,7 @@ template <dot Part, dot Sat, dot T> HIPIFY_PTX_FN reg hipify_ptx_mad24(reg a, re
 
 // A carry can pass from one statement to the next, even across functions, so each thread keeps its flag in shared
 // memory. Where the statements follow each other, the optimizer keeps it in a register instead.
-static HIPIFY_PTX_FN bool& hipify_ptx_saved_carry() {
+__attribute__((unused)) static HIPIFY_PTX_FN bool& hipify_ptx_saved_carry() {
     static __attribute__((shared)) bool flags[1024];
     return flags[thread_in_block()];
 }

@@ -29,7 +29,7 @@ fn names_headers_and_namespaces() {
     becomes("#if __has_include(<curand.h>)\n#endif", "#if __has_include(<hiprand/hiprand.h>)\n#endif");
     becomes(
         "using namespace cub; cub::BlockScan<int, 4> s; int cub;",
-        "using namespace hipcub; hipcub::BlockScan<int, 4> s; int cub;",
+        "using namespace hipify_cub; hipcub::BlockScan<int, 4> s; int cub;",
     );
     becomes("thrust::cuda::par.on(s);", "thrust::hip::par.on(s);");
 }

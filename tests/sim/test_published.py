@@ -8,14 +8,21 @@ import pytest
 import simulator
 
 DRIVERS = Path(__file__).parent / "published"
-DEEPSPEED = ["-DROCM_WAVEFRONT_SIZE={lanes}", "-DROCM_VERSION_MAJOR=6", "-DROCM_VERSION_MINOR=4", "-I{out}/includes"]
-# The driver, its package, the package's source folder, what to take from that, and the flags of its own ROCm build.
+INFERENCE = "transformer/inference/includes"
+DEEPSPEED = ["-DROCM_WAVEFRONT_SIZE={lanes}", "-DROCM_VERSION_MAJOR=6", "-DROCM_VERSION_MINOR=4"]
+DEEPSPEED += ["-I{out}/includes", "-I{out}/" + INFERENCE]
+# The driver, its package, what to take from the package's source folder, and the flags of its own ROCm build.
 KERNELS = [
-    ("rmsnorm", "candle-kernels", "src", ["reduce.cu", "cuda_utils.cuh", "compatibility.cuh"], []),
-    ("moe_gemm", "candle-kernels", "src", ["moe/moe_wmma.cu", "moe/moe_utils.cuh"], []),
-    ("gemv", "mistralrs-quant", "kernels", ["gemv/gemv.cu"], []),
-    ("transducer", "warp-rnnt", ".", ["core.cu", "core.h"], []),
-    ("quantize", "deepspeed", "csrc", ["quantization/quantize.cu", "includes/*"], DEEPSPEED),
+    ("rmsnorm", "candle-kernels", ["reduce.cu", "cuda_utils.cuh", "compatibility.cuh"], []),
+    ("moe_gemm", "candle-kernels", ["moe/moe_wmma.cu", "moe/moe_utils.cuh"], []),
+    ("gemv", "mistralrs-quant", ["gemv/gemv.cu"], []),
+    ("transducer", "warp-rnnt", ["core.cu", "core.h"], []),
+    (
+        "layer_norm",
+        "deepspeed",
+        ["transformer/inference/csrc/layer_norm.cu", "includes/*", INFERENCE + "/*"],
+        DEEPSPEED,
+    ),
 ]
 
 
@@ -25,16 +32,16 @@ def packages():
     return [Path(folder) for folder in folders]
 
 
-@pytest.mark.parametrize(("driver", "package", "root", "patterns", "flags"), KERNELS, ids=[k[0] for k in KERNELS])
-def test_kernel_matches_its_reference(packages, tmp_path, driver, package, root, patterns, flags):
+@pytest.mark.parametrize(("driver", "package", "patterns", "flags"), KERNELS, ids=[k[0] for k in KERNELS])
+def test_kernel_matches_its_reference(packages, tmp_path, driver, package, patterns, flags):
     source, out = tmp_path / "in", tmp_path / "out"
-    origin = next(folder for folder in packages if folder.name.startswith(package)) / root
+    origin = next(folder for folder in packages if f"/{package}-" in str(folder))
     for path in (path for pattern in patterns for path in origin.glob(pattern)):
         copy = source / path.relative_to(origin)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, copy)
     shutil.copy(DRIVERS / f"{driver}.cu", source / "driver.cu")
-    includes = [f"-I{folder}" for folder in source.iterdir() if folder.is_dir()]
+    includes = [f"-I{folder}" for folder in source.rglob("includes")]
     twin = simulator.translate(source / "driver.cu", out, includes)
     for lanes in (32, 64):
         own = [flag.format(lanes=lanes, out=out) for flag in flags]

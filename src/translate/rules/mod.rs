@@ -5,6 +5,7 @@ mod braces;
 mod chevrons;
 mod collisions;
 mod constants;
+mod cub;
 mod dependent;
 pub mod features;
 mod guards;
@@ -57,6 +58,7 @@ pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
         (&["asm", "__asm", "__asm__"], assembly::statement),
         (braces::TYPES, braces::declaration),
         (collisions::FUNCTIONS, collisions::function),
+        (&["cub"], cub::namespace),
         (&["operator"], collisions::operator),
         (&["__has_include"], includes::has_include),
         (&["__launch_bounds__"], launch_bounds::convert),

@@ -92,7 +92,7 @@ fn fits(source: &Source, row: &Row, first: Token, last: Token) -> bool {
 }
 
 /// `using namespace X`, `namespace X {` or `namespace Y = X`. An alias called X is the project's own.
-fn names_namespace(source: &Source, first: Token, last: Token) -> bool {
+pub fn names_namespace(source: &Source, first: Token, last: Token) -> bool {
     let mut before = source.before(first).take(8).skip_while(|token| token.is(b':'));
     match before.next() {
         Some(token) if token.is(b'=') => source.says(before.nth(1), "namespace"),

@@ -1,7 +1,7 @@
 // warp-rnnt: the two warps of a block scan in opposite directions, in different branches.
-#include "core.cu"
+#include "close.h"  // First, because core.cu defines macros with one-letter names.
 
-#include "close.h"
+#include "core.cu"
 
 constexpr int frames = 70, steps = 4, symbols = 5;
 

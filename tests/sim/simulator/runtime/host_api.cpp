@@ -88,6 +88,8 @@ hipError_t hipGetLastError() { return hipSuccess; }
 hipError_t hipPeekAtLastError() { return hipSuccess; }
 hipError_t hipFuncSetAttribute(const void*, hipFuncAttribute, int) { return hipSuccess; }
 const char* hipGetErrorString(hipError_t error) { return error == hipSuccess ? "no error" : "error"; }
+const char* hipGetErrorName(hipError_t error) { return hipGetErrorString(error); }
+int hipGetStreamDeviceId(hipStream_t) { return 0; }
 hipError_t hipGetDevice(int* device) { return *device = 0, hipSuccess; }
 
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int) {
