@@ -139,6 +139,12 @@ pub struct FileFindings {
     pub findings: Vec<Finding>,
 }
 
+/// How many places have a finding of this severity.
+pub fn total(files: &[FileFindings], severity: Severity) -> usize {
+    let all = files.iter().flat_map(|file| &file.findings);
+    all.filter(|finding| finding.code.severity() == severity).map(Finding::count).sum()
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Place {
     /// From 1.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 pub use topic::topic;
 
 use crate::config::Target;
-use crate::diagnostic::{FileFindings, Finding, Severity};
+use crate::diagnostic::{FileFindings, Finding, Severity, total};
 use crate::project::Outline;
 
 pub struct Outcome {
@@ -21,6 +21,8 @@ pub struct Outcome {
     pub findings: Vec<FileFindings>,
     /// Each unit's path, and whether it or one of its headers has an error. Sorted.
     pub units: Vec<(String, bool)>,
+    /// How many places have errors, warnings and notes, even if `findings` is thinned later.
+    pub totals: [usize; 3],
     /// How many places the baseline knew.
     pub known: usize,
 }
@@ -42,7 +44,8 @@ impl Outcome {
         let units = outline.iter().zip(blocked).filter(|(file, _)| file.is_unit);
         let mut units: Vec<_> = units.map(|(file, blocked)| (file.path.clone(), blocked)).collect();
         units.sort();
-        Self { target, files: outline.len(), findings, units, known }
+        let totals = [Severity::Error, Severity::Warning, Severity::Note].map(|severity| total(&findings, severity));
+        Self { target, files: outline.len(), findings, units, totals, known }
     }
 
     pub fn blocked_units(&self) -> usize {

@@ -36,6 +36,7 @@ pub fn topic(finding: &Finding) -> &str {
         Code::SharedMemory | Code::DynamicSharedMemory => "Shared memory",
         Code::NarrowBallot | Code::FixedWarpSize | Code::MixedWarps | Code::NativeWarps => "Warps",
         Code::UnresolvedInclude | Code::SkippedFile | Code::MalformedSource => "Files and includes",
+        Code::CudaInString => "Strings",
         Code::ErrorDirective => "Guards",
         _ if finding.message.starts_with("PTX") => "Inline PTX",
         _ if subject.starts_with("cuda/") || subject.starts_with("cuda::") => "libcu++",

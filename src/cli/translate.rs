@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use super::{FINDINGS, note, print};
 use crate::check::Policy;
 use crate::config::{Options, Settings};
-use crate::diagnostic::{FileFindings, Severity};
+use crate::diagnostic::{FileFindings, Severity, total};
 use crate::error::{Error, IoContext, Result};
 use crate::paths::{Canonical, WorkingFolder};
 use crate::project::{self, Ending, Mirror, Twin, Unit, Warps};
@@ -110,7 +110,7 @@ fn finish(settings: &Settings, findings: &[FileFindings], summary: Option<String
     let findings = &Policy::read(settings, &[])?.apply(findings.to_vec());
     let least = if settings.quiet { Severity::Error } else { Severity::Note };
     let _ = anstream::stderr().write_all(text::render(findings, least, &Paths::here()).as_bytes());
-    let (errors, warnings) = (text::total(findings, Severity::Error), text::total(findings, Severity::Warning));
+    let (errors, warnings) = (total(findings, Severity::Error), total(findings, Severity::Warning));
     if let Some(summary) = summary.filter(|_| !settings.quiet) {
         note(format_args!("{}; {}, {}", text::printable(&summary), count(errors, "error"), count(warnings, "warning")));
     }

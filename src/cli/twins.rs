@@ -10,8 +10,9 @@ use clap::Parser;
 use serde::Serialize;
 
 use super::print;
+use crate::check::Policy;
 use crate::config::{MARK, Options, Settings, Spelling};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Severity, total};
 use crate::error::{Error, IoContext, Result};
 use crate::lex::encoding;
 use crate::mappings::compat;
@@ -66,9 +67,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         serde_json::json!({"source": source.to_string_lossy(), "changed": changed, "pieces": pieces})
     });
     let support: std::collections::BTreeMap<_, _> = done.compat.texts(&context.target).collect();
+    let findings = Policy::read(&settings, &[])?.apply(done.findings.clone());
     let least = if settings.quiet { Severity::Error } else { Severity::Note };
-    let _ = anstream::stderr().write_all(text::render(&done.findings, least, &Paths::here()).as_bytes());
-    if settings.strict && [Severity::Error, Severity::Warning].iter().any(|&it| text::total(&done.findings, it) > 0) {
+    let _ = anstream::stderr().write_all(text::render(&findings, least, &Paths::here()).as_bytes());
+    if settings.strict && [Severity::Error, Severity::Warning].iter().any(|&it| total(&findings, it) > 0) {
         return Ok(super::FINDINGS.into());
     }
     print(serde_json::json!({"files": files.collect::<Vec<_>>(), "support": support}).to_string())?;

@@ -69,8 +69,7 @@ pub fn render(outcome: &Outcome, paths: &Paths) -> String {
             excerpt: place.map(|place| &place.excerpt[..]),
         }));
     }
-    let [errors, warnings, notes] =
-        [Severity::Error, Severity::Warning, Severity::Note].map(|severity| text::total(&outcome.findings, severity));
+    let [errors, warnings, notes] = outcome.totals;
     let units = outcome.units.iter().map(|(path, has_errors)| Unit { path: paths.show(path), has_errors: *has_errors });
     let report = Report {
         format: 1,

@@ -74,7 +74,7 @@ fn write_row(groups: &[Group], out: &mut String) {
 pub fn verdict(outcome: &Outcome) -> String {
     let (blocked, units, rocm) = (outcome.blocked_units(), outcome.units.len(), outcome.target.rocm);
     let new = if outcome.known > 0 { "new " } else { "" };
-    match (blocked, text::total(&outcome.findings, Severity::Error)) {
+    match (blocked, outcome.totals[0]) {
         (_, 0) => format!("Found no {new}errors for ROCm {rocm}."),
         (0, _) => format!("Headers have {new}errors for ROCm {rocm}, but no unit that was checked includes them."),
         _ => {
@@ -85,8 +85,8 @@ pub fn verdict(outcome: &Outcome) -> String {
 }
 
 pub fn totals(outcome: &Outcome) -> String {
-    let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|severity| count(text::total(&outcome.findings, severity), severity.name()));
+    let [errors, warnings, notes] = outcome.totals;
+    let (errors, warnings, notes) = (count(errors, "error"), count(warnings, "warning"), count(notes, "note"));
     let known = if outcome.known > 0 { format!("; the baseline knows {} more", outcome.known) } else { String::new() };
     format!("Checked {}: {errors}, {warnings}, {notes}{known}.", count(outcome.files, "file"))
 }

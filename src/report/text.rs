@@ -33,12 +33,6 @@ pub fn grouped(files: &[FileFindings], least: Severity) -> Vec<Group<'_>> {
     groups
 }
 
-/// How many places have a finding of this severity.
-pub fn total(files: &[FileFindings], severity: Severity) -> usize {
-    let all = files.iter().flat_map(|file| &file.findings);
-    all.filter(|finding| finding.code.severity() == severity).map(Finding::count).sum()
-}
-
 /// With colour codes, which `anstream` takes out where they do not belong.
 pub fn render(files: &[FileFindings], least: Severity, paths: &Paths) -> String {
     let (groups, mut out) = (grouped(files, least), String::new());

@@ -43,7 +43,7 @@ fn the_exit_code_follows_fail_on() {
     sandbox.run(&["check", "clean.cu", "--fail-on=note"]).ok().says("Found no errors");
     assert_eq!(sandbox.run(&["check", "-q", "warning.cu"]).ok().stdout, "");
     sandbox.run(&["check", "-q", "warning.cu", "--fail-on=warning"]).exits(1).says("slow-emulation");
-    sandbox.run(&["check", "error.cu", "--fail-on=never"]).ok();
+    sandbox.run(&["check", "-q", "--fail-on=never"]).ok().says("1 error, 1 warning").omits("slow-emulation");
     sandbox.write("hipify.toml", "[check]\nfail-on = 'warning'\n");
     sandbox.run(&["check", "warning.cu"]).exits(1);
     sandbox.run(&["check", "warning.cu", "--fail-on=error"]).ok();
