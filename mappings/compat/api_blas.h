@@ -23,6 +23,16 @@ static inline hipblasStatus_t hipify_hipblasSetMathMode(hipblasHandle_t handle, 
     return hipblasSetMathMode(handle, mode == HIPBLAS_XF32_XDL_MATH ? mode : HIPBLAS_DEFAULT_MATH);
 }
 
+// hipBLAS 2 always allocates a workspace of its own.
+static inline hipblasStatus_t hipify_hipblasSetWorkspace(hipblasHandle_t handle, void* workspace, size_t size) {
+#if hipblasVersionMajor < 3
+    (void)workspace, (void)size;
+    return handle ? HIPBLAS_STATUS_SUCCESS : HIPBLAS_STATUS_NOT_INITIALIZED;
+#else
+    return hipblasSetWorkspace(handle, workspace, size);
+#endif
+}
+
 #define HIPIFY_GEMM_SHAPE(Int) \
     hipblasHandle_t handle, hipblasOperation_t op_a, hipblasOperation_t op_b, Int m, Int n, Int k
 
