@@ -63,13 +63,8 @@ def test_odd_characters_stay_text(project, compiler):
     if compiler == "hipcc":
         # A ROCm as distributions pack it, whose clang lies elsewhere.
         lean = project.path.parent / "rocm"
-        for name in [
-            "bin/hipcc",
-            "include",
-            "share",
-            "amdgcn",
-            *(f"lib/{it.name}" for it in rocm.glob("lib/libamdhip64*")),
-        ]:
+        runtime = [f"lib/{it.name}" for it in rocm.glob("lib/libamdhip64*")]
+        for name in ["bin/hipcc", "include", "share", "amdgcn", "conda", *runtime]:
             (lean / name).parent.mkdir(parents=True, exist_ok=True)
             (lean / name).symlink_to(rocm / name)
         project.env["HIP_CLANG_PATH"] = str(rocm / "lib/llvm/bin")

@@ -45,6 +45,7 @@ def test_clang_and_clang_cl_take_the_flags_and_lld_links_a_module(project):
     flags = ["-O3", "--use_fast_math", "-std=c++20", "-Xcompiler", "/EHsc,/wd4819,/MD", "-Xlinker", "/OPT:REF"]
     project.hipify("plan", "ext", "-o", "out", "--arch", "gfx1100", "--rocm-path", sdk, "--", *flags)
     (planned,) = json.loads((project.path / "out/plan.json").read_text())["targets"]
+    (project.path / "out/_objects/_C.pyd").mkdir(parents=True)
     for step in *planned["units"], planned:
         project.run("env", "-C", "out", *step["arguments"])
     said = project.hipify("doctor", "out/_C.pyd", code=1)
