@@ -34,7 +34,7 @@ def test_clang_and_clang_cl_take_the_flags_and_lld_links_a_module(project):
     project.write("hip.def", "LIBRARY amdhip64_6.dll\nEXPORTS\n" + RUNTIME.replace(" ", "\n"))
     project.write("crt.c", CRT)
     project.run(llvm, "/def:hip.def", "/machine:x64", f"/out:{sdk}/lib/amdhip64.lib")
-    project.run(sdk / "bin/clang-cl.exe", "/c", "crt.c")
+    project.run(sdk / "bin/clang-cl.exe", "/c", "/Zl", "crt.c")
     project.run(llvm, "/lib", "crt.obj", f"/out:{sdk}/lib/msvcrt.lib")
     # There is no libcmt.lib, so a link that mixed in the static C runtime would fail.
     shutil.copy(sdk / "lib/msvcrt.lib", sdk / "lib/oldnames.lib")
