@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import _binary
+from . import _binary, _files
 
 #: The folder of the compatibility headers.
 SUPPORT = "_hipify"
@@ -190,7 +190,7 @@ class Layout:
             if not os.path.lexists(path):
                 self.cleaner.files_to_clean.add(path)
             partial.write_bytes(text)
-            os.replace(partial, path)
+            _files.replace(partial, path)
         except OSError as cause:
             if partial.exists():
                 partial.unlink()

@@ -98,19 +98,12 @@ fn rooted(settings: &Settings) -> Result<Tree> {
             .context("read", source)
     };
     let folders = settings.required_sources()?.iter().map(folder).collect::<Result<Vec<_>>>()?;
-    let first = &folders[0];
-    let root = folders.iter().try_fold(first.clone(), |root, folder| {
-        let apart = || {
-            Error::new(
-                format!("{first} and {folder} have no common parent"),
-                "translate each drive's sources on their own",
-            )
-        };
-        root.common_ancestor(folder).ok_or_else(apart)
-    })?;
+    // Sources on another drive than the first go where headers from there would.
+    let root = folders.iter().fold(folders[0].clone(), |root, folder| root.common_ancestor(folder).unwrap_or(root));
     let mut tree = Tree::new(root.clone());
     for folder in &folders {
-        tree.anchor(folder, if *folder == root { String::new() } else { folder.spelled_from(&root) + "/" });
+        let mirror = if root.contains(folder) { folder.spelled_from(&root) + "/" } else { tree.mirror_of(folder) };
+        tree.anchor(folder, if *folder == root { String::new() } else { mirror });
     }
     Ok(tree)
 }

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 DRIVES = [[Path(name) for name in names] for names in json.loads(os.environ["DRIVES"])]
-OURS = ["ROCM_PATH", "ROCM_HOME", "MAX_JOBS", "HIPIFY_RS_BIN", "HIPIFY_RS_LAUNCHER", "PYTHONPATH", "CC", "AR"]
+OURS = ["ROCM_PATH", "ROCM_HOME", "MAX_JOBS", "HIPIFY_RS_LAUNCHER", "PYTHONPATH", "CC", "AR"]
 
 
 class Place:
@@ -70,6 +70,11 @@ class Machine:
     def compiled(self):
         sources = (args[at + 1] for args in self.records() for at, arg in enumerate(args) if arg in ("-c", "/c"))
         return sorted(Path(source).name for source in sources)
+
+
+@pytest.fixture(autouse=True)
+def the_wheels_program(monkeypatch):
+    monkeypatch.delenv("HIPIFY_RS_BIN", raising=False)
 
 
 @pytest.fixture

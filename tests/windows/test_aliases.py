@@ -100,11 +100,15 @@ def test_sources_on_another_drive_are_absolute_and_their_objects_stay_in_out(mac
         shutil.rmtree(drives[0].real / "out")
 
 
-def test_headers_on_another_drive_are_translated(machine, drives):
+def test_one_build_takes_sources_and_headers_from_two_drives(machine, drives):
     drives[0].write({"k.cu": SOURCES["src/k.cu"]})
-    drives[1].write({"a.h": HEADER.format("far")})
-    machine.run("hipify-rs", "build", "k.cu", "-I", drives[1].real, "-o", "out", *LINK, cwd=drives[0].names[1])
-    assert "hipStream_t far();" in (drives[0].real / "out/k.dll").read_text()
+    drives[1].write({"k.cu": "cudaEvent_t other;\n", "include/a.h": HEADER.format("far")})
+    args = ["k.cu", drives[1].real / "k.cu", "-I", drives[1].real / "include", "-o", "out", *LINK]
+    machine.run("hipify-rs", "build", *args, cwd=drives[0].names[1])
+    linked = (drives[0].real / "out/k.dll").read_text()
+    assert "hipStream_t far();" in linked
+    assert "hipEvent_t other;" in linked
+    assert machine.compiled() == ["k.hip", "k.hip"]
 
 
 def test_messages_name_files_in_a_way_that_holds_from_the_alias(machine, drives):
@@ -120,7 +124,7 @@ def test_messages_name_files_in_a_way_that_holds_from_the_alias(machine, drives)
         beside.unlink()
 
 
-def test_nvcc_compiles_and_links_from_an_alias_and_from_another_drive(machine, drives):
+def test_nvcc_compiles_from_an_alias_and_from_another_drive(machine, drives):
     machine.env["NVCC_CCBIN"] = machine.env["CXX"]
     for place in drives:
         place.write(SOURCES)
