@@ -12,7 +12,7 @@ from typing import Any
 
 from setuptools import Extension
 
-from . import _binary
+from . import _binary, _files
 
 Target = dict[str, Any]
 
@@ -95,7 +95,7 @@ def install(built: Path, place: Path) -> None:
     partial = place.with_name(f".{place.name}.{os.getpid()}")
     try:
         shutil.copy2(built, partial)
-        os.replace(partial, place)
+        _files.replace(partial, place)
     finally:
         partial.unlink(missing_ok=True)
 

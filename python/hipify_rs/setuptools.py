@@ -14,7 +14,7 @@ from setuptools import Extension
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CompileError
 
-from . import _files, _host, _sdist, _targets
+from . import _host, _sdist, _targets
 from ._binary import HipifyError
 
 __all__ = ["BuildExtension", "HipExtension"]
