@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = files![
     "hipify_rs/_binary.py",
     "hipify_rs/_cmake.py",
     "hipify_rs/_declared.py",
+    "hipify_rs/_files.py",
     "hipify_rs/_host.py",
     "hipify_rs/_sdist.py",
     "hipify_rs/_targets.py",
