@@ -3,7 +3,7 @@
 
 On Linux it uses Wine, and needs maturin and the environment of `scripts/toolchains/windows.sh DIR --python`.
 On Windows it needs maturin, ninja, setuptools and pytest, and a real drive D:. It is meant for a CI machine, where it
-leaves behind the folders C:\\ci and D:\\ci, the drives B: and N:, and the wheel installed.
+leaves behind the folders C:\\ci and D:\\ci, the drives B: and N:, a share for this user, and the wheel installed.
 """
 
 import argparse
@@ -19,7 +19,7 @@ WINE = os.name != "nt"
 TARGET = ["--target", "x86_64-pc-windows-gnu"] if WINE else []
 #: For each real drive, one folder's own name and then its aliases.
 DRIVES = [[r"C:\ci\checkouts\work", r"B:\work", r"C:\ci\junction"], [r"D:\ci"]]
-SHARE = [r"\\localhost\D$\ci", r"N:\ci"]
+SHARE = [r"\\localhost\hipify\work", r"N:\work"]
 
 
 def run(*command: str | Path, **variables: str) -> None:
@@ -44,8 +44,10 @@ def windows_drives() -> list[list[str]]:
         run("subst", "B:", r"C:\ci\checkouts")
     if not os.path.exists(r"C:\ci\junction"):
         run("cmd", "/c", "mklink", "/J", r"C:\ci\junction", r"C:\ci\checkouts\work")
-    if not os.path.exists(r"N:\ci"):
-        run("net", "use", "N:", r"\\localhost\D$", "/persistent:no")
+    if not os.path.exists(r"N:\work"):
+        os.makedirs(r"D:\ci\shared\work", exist_ok=True)
+        run("net", "share", r"hipify=D:\ci\shared", f"/grant:{os.environ['USERNAME']},FULL")
+        run("net", "use", "N:", r"\\localhost\hipify", "/persistent:no")
     return [*DRIVES, SHARE]
 
 

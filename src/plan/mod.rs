@@ -11,6 +11,7 @@ mod headers;
 mod history;
 pub mod jobs;
 mod json;
+mod keys;
 mod layers;
 mod link;
 mod ninja;

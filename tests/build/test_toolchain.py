@@ -101,6 +101,8 @@ def test_preloading_lets_a_plugin_find_the_library_beside_it(project):
         project.hipify("build", "extension.cpp", "-o", "out", "--link", "ext.so", *flags)
         shutil.copy(project.path / "out/ext.so", project.path / "site")
         assert opens("site") == expected
+        said = project.hipify("doctor", "site/ext.so", "--plugin", "site/plugin.so", code=int(not flags))
+        assert ("--preload libhelper.so" in said) == (not flags)
     (project.path / "site").rename(project.path / "moved")
     assert opens("moved") == "1\n"
     (project.path / "moved/libhelper.so").unlink()
