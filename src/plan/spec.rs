@@ -146,7 +146,7 @@ pub fn output_name(name: &str, kind: Kind, windows: bool) -> Result<String> {
         .filter(|part| *part != Component::CurDir)
         .map(|part| if let Component::Normal(part) = part { part.to_str() } else { None })
         .collect();
-    let Some(parts) = parts.filter(|parts| !parts.is_empty() && !(windows && name.contains(':'))) else {
+    let Some(parts) = parts.filter(|parts| !(parts.is_empty() || windows && name.contains(':'))) else {
         return Err(Error::new(
             format!("cannot link `{name}`: the file is made in OUT"),
             "give a name such as libkernels.so",
