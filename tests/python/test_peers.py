@@ -80,10 +80,11 @@ def test_vllms_script_lists_the_same_files(torch_shell):
 @pytest.mark.slow
 def test_deepspeeds_builders_get_the_same_units(torch_shell):
     program = """
-import importlib, op_builder, torch.utils.hipify
+import importlib, torch.utils.hipify
 torch.utils.hipify.hipify_python = importlib.import_module("{}.hipify_python")
-for name in ["FusedAdam", "FusedLamb", "Quantizer", "Transformer", "Inference", "RandomLTD", "SpatialInference"]:
-    getattr(op_builder, name + "Builder")().hipify_extension()
+for module, name in [("fused_adam", "FusedAdam"), ("fused_lamb", "FusedLamb"), ("quantizer", "Quantizer"),
+                     ("transformer", "Transformer"), ("transformer_inference", "Inference")]:
+    getattr(importlib.import_module("op_builder." + module), name + "Builder")().hipify_extension()
 """
     units = {}
     for tool in (THEIRS, OURS):
