@@ -45,7 +45,7 @@ def first_fault(case: Path, work: Path) -> str | None:
         (work / "in" / name).symlink_to(target)
     root, out = Path(work, "in", *values("root")), work / "out"
     before = contents(work / "in")
-    command = [os.environ.get("HIPIFY_RS_BIN", "hipify-rs"), root, "-o", out]
+    command: list[str | Path] = [os.environ.get("HIPIFY_RS_BIN", "hipify-rs"), root, "-o", out]
     try:
         done = subprocess.run(command + [f"-I{root / d}" for d in values("include")], capture_output=True, timeout=20)
     except subprocess.TimeoutExpired:
@@ -64,12 +64,12 @@ def first_fault(case: Path, work: Path) -> str | None:
                 return f"no translation of {name}"
             if (text.encode() in twin(name).read_bytes()) != (key == "has"):
                 return f"expected: {name} {key} {text}"
-    hipcc = [Path(os.environ["ROCM_PATH"], "bin/hipcc"), "--offload-arch=gfx942", "-std=c++17", "-O1", "-w", "-c"]
+    hipcc = [str(Path(os.environ["ROCM_PATH"], "bin/hipcc")), "--offload-arch=gfx942", "-std=c++17", "-O1", "-w", "-c"]
     for name in values("compile"):
         command = [*hipcc, *(f"-I{out / d}" for d in values("include")), "-x", "hip", twin(name), "-o", work / "k.o"]
         built = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if built.returncode:
-            return f"{name}: " + (re.findall(r"error: (.*)", built.stderr) or [built.stderr])[0][:120]
+            return f"{name}: " + str((re.findall(r"error: (.*)", built.stderr) or [built.stderr])[0][:120])
     return None
 
 
