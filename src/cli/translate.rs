@@ -56,7 +56,8 @@ pub fn run(Args { mut options, diff, in_place }: Args) -> Result<ExitCode> {
         let summary = format!("changed {changed} of {} in place", count(done.files.len(), "file"));
         finish(&settings, &done.findings, Some(summary + &warps(&done.units)))
     } else {
-        report(&settings, &project::mirror(&settings)?)
+        // The process is about to end, which frees it faster.
+        report(&settings, &std::mem::ManuallyDrop::new(project::mirror(&settings)?))
     }
 }
 

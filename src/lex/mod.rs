@@ -1,6 +1,7 @@
 //! Bytes to tokens. Lexing never fails, and takes linear time.
 
 mod brackets;
+mod classify;
 mod directive;
 pub mod encoding;
 mod filter;

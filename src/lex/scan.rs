@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use wide::u8x16;
-
+use super::classify::{self, Masks};
 use super::directive::{Directive, Verb};
 use super::encoding::BOM;
 use super::filter::WordFilter;
@@ -26,67 +25,72 @@ pub struct Scan {
     pub unterminated: Option<usize>,
 }
 
-/// Bit masks over 64 bytes: identifier bytes, bytes that may start something else, and `<`.
-#[inline(always)]
-fn classify(block: &[u8; 64]) -> (u64, u64, u64) {
-    let (mut words, mut marks, mut less) = (0, 0, 0);
-    for (index, part) in block.as_chunks::<16>().0.iter().enumerate() {
-        let bytes = u8x16::from_array(*part);
-        let is = |byte| bytes.simd_eq(u8x16::splat(byte));
-        let within = |bytes: u8x16, low: u8, high: u8| {
-            let offset = bytes - u8x16::splat(low);
-            offset.min(u8x16::splat(high - low)).simd_eq(offset)
-        };
-        // A byte above ASCII counts by its own top bit.
-        let word = within(bytes | u8x16::splat(0x20), b'a', b'z') | within(bytes, b'0', b'9') | is(b'_') | is(b'$');
-        let mark = within(bytes, b'"', b'#') | is(b'\'') | is(b'/') | is(b'\\');
-        words |= u64::from((word | bytes).to_bitmask()) << (16 * index);
-        marks |= u64::from(mark.to_bitmask()) << (16 * index);
-        less |= u64::from(is(b'<').to_bitmask()) << (16 * index);
-    }
-    (words, marks, less)
-}
-
 impl Scan {
     pub fn of(source: &[u8], filter: &WordFilter) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") {
+            // SAFETY: the processor has the features that the function is compiled for.
+            #[allow(unsafe_code)]
+            return unsafe { Self::with_avx2(source, filter) };
+        }
+        Self::with(classify::portably, source, filter)
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    fn with_avx2(source: &[u8], filter: &WordFilter) -> Self {
+        Self::with(|block| classify::with_avx2(block), source, filter)
+    }
+
+    #[inline(always)]
+    fn with(classify: impl Fn(&[u8; 64]) -> Masks, source: &[u8], filter: &WordFilter) -> Self {
         let mut scan = Self::default();
+        let mut padded;
         // Blocks start where a token may start, so no word is ever cut in two.
         let mut base = first_byte(source);
         while base < source.len() {
-            let (words, marks, less) = match source[base..].first_chunk() {
-                Some(block) => classify(block),
+            // With eight bytes to spare, a word's first eight can be loaded wherever it starts.
+            let window: &[u8; 72] = match source[base..].first_chunk() {
+                Some(window) => window,
                 None => {
-                    let mut block = [b' '; 64];
-                    block[..source.len() - base].copy_from_slice(&source[base..]);
-                    classify(&block)
+                    padded = [b' '; 72];
+                    padded[..source.len() - base].copy_from_slice(&source[base..]);
+                    &padded
                 }
             };
+            let Masks { words, marks, less } = classify(&window.as_chunks().0[0]);
             let marks = marks | less & (less >> 1 | 1 << 63);
-            let until = marks.trailing_zeros() as usize;
-            let mut starts = words & !(words << 1) & !marks & marks.wrapping_sub(1);
-            let mut next = base + until;
+            // A word that reaches the end of the block is left for the next.
+            let until = if marks == 0 { 64 - words.leading_ones() } else { marks.trailing_zeros() } as usize;
+            if until == 0 && marks == 0 {
+                let word = base..word_end(source, base);
+                base = word.end;
+                scan.consider(word, source, filter);
+                continue;
+            }
+            let words = words & !u64::MAX.unbounded_shl(until as u32);
+            let (mut starts, mut ends) = (words & !(words << 1), !words & words << 1);
             while starts != 0 {
-                let offset = starts.trailing_zeros() as usize;
-                starts &= starts - 1;
-                let mut length = (words >> offset).trailing_ones() as usize;
-                if offset + length == 64 {
-                    if offset > 0 {
-                        next = base + offset;
-                        break;
-                    }
-                    next = word_end(source, base);
-                    length = next - base;
-                }
-                if filter.admits(source, base + offset, length) {
-                    scan.words.push(base + offset..base + offset + length);
+                let (start, end) = (starts.trailing_zeros() as usize & 63, ends.trailing_zeros() as usize);
+                (starts, ends) = (starts & (starts - 1), ends & ends.wrapping_sub(1));
+                if filter.admits_head(u64::from_le_bytes(window[start..start + 8].as_chunks().0[0]), end - start) {
+                    scan.consider(base + start..base + end, source, filter);
                 }
             }
-            base = if until < 64 { scan.mark(source, next) } else { next };
+            base = if marks == 0 { base + until } else { scan.mark(source, base + until) };
         }
         scan
     }
 
+    #[inline(never)]
+    fn consider(&mut self, word: Range<usize>, source: &[u8], filter: &WordFilter) {
+        if filter.admits(&source[word.clone()]) {
+            self.words.push(word);
+        }
+    }
+
     /// Deals with the marked byte at `at`, and says where to go on.
+    #[inline(never)]
     fn mark(&mut self, source: &[u8], at: usize) -> usize {
         let end = match source[at..] {
             [b'/', b'/', ..] => Some(line_end(source, at)),
@@ -202,6 +206,17 @@ mod tests {
         let mut words = Scan::of(source.as_bytes(), &filter).words;
         words.retain(|word| &source[word.clone()] == "key");
         words
+    }
+
+    #[test]
+    fn every_byte_is_classified_alike_on_every_processor() {
+        let mut filter = WordFilter::default();
+        filter.0.fill(0xff);
+        for byte in 0..=u8::MAX {
+            let source = [b"a", &[byte, byte][..], b"<b ", &[byte], b"c", &[byte]].concat().repeat(20);
+            let [fast, portable] = [Scan::of(&source, &filter), Scan::with(classify::portably, &source, &filter)];
+            assert_eq!(format!("{fast:?}"), format!("{portable:?}"), "{byte}");
+        }
     }
 
     #[test]

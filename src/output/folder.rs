@@ -7,7 +7,6 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -252,7 +251,7 @@ impl Output {
         watched.output(&self.path(name), written.stamp);
     }
 
-    pub fn remember(&self, fingerprint: u64, watched: Watched, result: &impl Serialize) {
+    pub fn remember(&self, fingerprint: u64, watched: Watched, result: &[u8]) {
         if let Some(bytes) = watched.store(fingerprint, result) {
             let _ = atomic::write(&self.state_path(), &bytes);
         }

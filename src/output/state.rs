@@ -92,9 +92,11 @@ impl Watched {
         self.digests.push(digest);
     }
 
-    pub(super) fn store(self, fingerprint: u64, result: &impl Serialize) -> Option<Vec<u8>> {
+    pub(super) fn store(self, fingerprint: u64, result: &[u8]) -> Option<Vec<u8>> {
         let stored = Stored { fingerprint, paths: &self.paths, digests: self.digests };
-        self.reliable.then(|| postcard::to_extend(&(stored, result), MAGIC.to_vec()).ok()).flatten()
+        let mut bytes = postcard::to_extend(&stored, MAGIC.to_vec()).ok().filter(|_| self.reliable)?;
+        bytes.extend_from_slice(result);
+        Some(bytes)
     }
 }
 

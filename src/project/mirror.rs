@@ -85,9 +85,11 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
     let (removed, kept) = output.remove_stale(&mut mirror.manifest);
     mirror.removed = removed;
     mirror.findings.extend(kept.iter().map(|name| edited_by_hand(out, name)));
-    output.commit(&mirror.manifest, &mut watched)?;
-    if kept.is_empty() && program.is_some() {
-        output.remember(fingerprint, watched, &mirror);
+    let (committed, result) =
+        rayon::join(|| output.commit(&mirror.manifest, &mut watched), || postcard::to_stdvec(&mirror));
+    committed?;
+    if let Some(result) = result.ok().filter(|_| kept.is_empty() && program.is_some()) {
+        output.remember(fingerprint, watched, &result);
     }
     Ok(mirror)
 }
