@@ -106,6 +106,20 @@ fn unported_ptx_is_reported_and_other_assembly_stays() {
 }
 
 #[test]
+fn torchs_warp_helpers_get_the_units_width_or_are_reported() {
+    let (include, calls) =
+        ("#include <ATen/hip/DeviceUtils.cuh>\n", "x = WARP_SHFL(x, 0) + WARP_SHFL_UP(x, 1, 8) + WARP_BALLOT(x);");
+    let (text, run) = translated(&format!("{include}{calls}"), &["--torch"]);
+    assert_eq!(
+        text,
+        format!("{include}x = WARP_SHFL(x, 0, hipify_warpSize) + WARP_SHFL_UP(x, 1, 8) + hipify_ballot(x);")
+    );
+    run.says("0 warnings");
+    translated(&format!("{calls} at::native::cuda_utils::WarpReduceSum(x);"), &["--torch"]).1.says("3 warnings");
+    translated("#define WARP_SHFL(x, l) x\ny = WARP_SHFL(x, 0) + WarpReduceSum(x);", &["--torch"]).1.says("0 warnings");
+}
+
+#[test]
 fn each_unit_gets_its_own_warps_and_shares_its_headers() {
     let sandbox = Sandbox::new(&[
         ("src/sum.cuh", "int s = __shfl_xor_sync(~0u, s, 1);"),

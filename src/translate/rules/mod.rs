@@ -25,6 +25,7 @@ mod shared_memory;
 mod silence;
 mod strings;
 mod syntax;
+mod torch_warps;
 mod width;
 
 pub use libraries::{LIBRARIES, Library};
@@ -49,6 +50,7 @@ pub struct Memory<'a> {
     /// Names that the file already defines as their HIP counterparts.
     aliased: rustc_hash::FxHashSet<&'a [u8]>,
     has_warp_functions: std::cell::OnceCell<bool>,
+    torch: torch_warps::Seen<'a>,
     strings: strings::Uses,
     shared: shared_memory::Total,
 }
@@ -65,6 +67,7 @@ pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
         (&["warpSize"], properties::warp_size),
         (&["major", "minor"], properties::capability),
         (&["cudaDeviceProp"], properties::declaration),
+        (torch_warps::HELPERS, torch_warps::helper),
         (width::WORDS, width::word),
         (lanes::BALLOTS, lanes::ballot),
         (lanes::SHUFFLES, lanes::shuffle),
