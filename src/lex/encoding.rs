@@ -4,8 +4,16 @@ use std::borrow::Cow;
 
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
-/// UTF-16 and UTF-32 as UTF-8. Any other bytes stay as they are.
+/// UTF-16 and UTF-32 as UTF-8, with LF if lines end in CR alone. Any other bytes stay as they are.
 pub fn narrowed(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let mut text = in_bytes(bytes);
+    if memchr::memchr(b'\n', &text).is_none() && memchr::memchr(b'\r', &text).is_some() {
+        text.to_mut().iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+    }
+    text
+}
+
+fn in_bytes(bytes: &[u8]) -> Cow<'_, [u8]> {
     let (width, big, rest) = match bytes {
         [0xff, 0xfe, 0, 0, rest @ ..] => (4, false, rest),
         [0, 0, 0xfe, 0xff, rest @ ..] => (4, true, rest),

@@ -30,6 +30,11 @@ fn utf16_becomes_utf8() {
 }
 
 #[test]
+fn lines_that_end_in_cr_alone_are_lines() {
+    assert_eq!(twin(b"// a\r#pragma once\rcudaEvent_t e;\r"), b"// a\n#pragma once\nhipEvent_t e;\n");
+}
+
+#[test]
 fn added_lines_go_after_the_mark_and_end_as_the_others_do() {
     let expected = "\u{feff}#include \"_hipify/warp_size.h\"\r\n#line 1 \"../src/k.h\"\r\nint w = hipify_warpSize;\r\n";
     assert_eq!(String::from_utf8(twin("\u{feff}int w = warpSize;\r\n".as_bytes())).unwrap(), expected);
