@@ -1,5 +1,6 @@
 //! `[check]`: which findings a project wants to hear of. Plain translation obeys it too.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -104,6 +105,13 @@ impl Policy {
             paths: globs(check.ignore_paths)?,
             in_paths: in_paths.collect::<Result<_>>()?,
         })
+    }
+
+    /// As [`Self::apply`], without a copy where nothing is silenced.
+    pub fn view<'a>(&self, files: &'a [FileFindings]) -> Cow<'a, [FileFindings]> {
+        let has_rules = !self.everywhere.is_empty() || !self.paths.is_everything() || !self.in_paths.is_empty();
+        let escapes = || files.iter().flat_map(|file| &file.findings).any(|finding| self.gpus.escape(finding));
+        if has_rules || escapes() { self.apply(files.to_vec()).into() } else { files.into() }
     }
 
     /// The findings that are left.

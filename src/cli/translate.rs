@@ -108,7 +108,7 @@ fn warps(units: &[Unit]) -> String {
 }
 
 fn finish(settings: &Settings, findings: &[FileFindings], summary: Option<String>) -> Result<ExitCode> {
-    let findings = &Policy::read(settings, &[])?.apply(findings.to_vec());
+    let findings = &Policy::read(settings, &[])?.view(findings);
     let least = if settings.quiet { Severity::Error } else { Severity::Note };
     let _ = anstream::stderr().write_all(text::render(findings, least, &Paths::here()).as_bytes());
     let (errors, warnings) = (total(findings, Severity::Error), total(findings, Severity::Warning));

@@ -181,6 +181,12 @@ pub(super) fn quoted_end(source: &[u8], start: usize) -> Option<usize> {
         return None;
     }
     let mut at = start + 1;
+    // Most are as short as an `asm` constraint, and a search costs more to set up.
+    if let [b'+' | b'=', b'a'..=b'z', end, ..] | [b'a'..=b'z', end, ..] = source[at..]
+        && end == source[start]
+    {
+        return Some(at + 2 + usize::from(!source[at].is_ascii_lowercase()));
+    }
     loop {
         at += memchr3(source[start], b'\\', b'\n', source.get(at..)?)?;
         match source[at] {

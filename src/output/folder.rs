@@ -198,6 +198,9 @@ impl Output {
 
     /// Removes the outputs that `manifest` no longer has. Those that were edited stay on record, and are returned.
     pub fn remove_stale(&self, manifest: &mut Manifest) -> (usize, Vec<String>) {
+        if self.owned.is_empty() {
+            return (0, Vec::new());
+        }
         let current: FxHashSet<_> = manifest.hashes().map(|(name, _)| folded(name)).collect();
         let stale: Vec<_> = self.owned.iter().filter(|(key, _)| !current.contains(&key[..])).collect();
         let (mut removed, mut kept) = (0, Vec::new());
@@ -252,8 +255,8 @@ impl Output {
     }
 
     pub fn remember(&self, fingerprint: u64, watched: Watched, result: &[u8]) {
-        if let Some(bytes) = watched.store(fingerprint, result) {
-            let _ = atomic::write(&self.state_path(), &bytes);
+        if let Some(head) = watched.store(fingerprint) {
+            let _ = atomic::write_parts(&self.state_path(), &[&head, result]);
         }
     }
 }

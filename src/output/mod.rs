@@ -9,7 +9,7 @@ mod staging;
 mod state;
 
 pub use atomic::write_if_changed;
-pub use folder::{Output, PRIVATE};
+pub use folder::{Output, PRIVATE, Written};
 pub use in_place::replace_source;
 pub use manifest::{Entry, FolderKind, IncludeDir, MANIFEST, Manifest};
 pub use state::{Stamp, Watched};

@@ -92,11 +92,10 @@ impl Watched {
         self.digests.push(digest);
     }
 
-    pub(super) fn store(self, fingerprint: u64, result: &[u8]) -> Option<Vec<u8>> {
+    /// What goes before the result in the cache, unless the stamps cannot be trusted.
+    pub(super) fn store(self, fingerprint: u64) -> Option<Vec<u8>> {
         let stored = Stored { fingerprint, paths: &self.paths, digests: self.digests };
-        let mut bytes = postcard::to_extend(&stored, MAGIC.to_vec()).ok().filter(|_| self.reliable)?;
-        bytes.extend_from_slice(result);
-        Some(bytes)
+        postcard::to_extend(&stored, MAGIC.to_vec()).ok().filter(|_| self.reliable)
     }
 }
 

@@ -13,7 +13,7 @@ pub fn fold(graph: &mut Graph, root: &Path) {
         let marks: Vec<_> = (0..graph.nodes.len()).filter(|&number| is_mark(&graph.nodes[number])).collect();
         for mark in marks {
             let folders = extent(library, graph.nodes[mark].file.folder.path.as_path(), root);
-            let is_inside = |node: &&mut Node| folders.iter().any(|it| node.file.folder.path.as_path().starts_with(it));
+            let is_inside = |node: &&mut Node| folders.iter().any(|it| holds(it, node.file.folder.path.as_path()));
             if !graph.nodes[mark].is_copy {
                 for node in graph.nodes.iter_mut().filter(is_inside) {
                     (node.is_copy, node.findings) = (true, Vec::new());
@@ -22,6 +22,13 @@ pub fn fold(graph: &mut Graph, root: &Path) {
             }
         }
     }
+}
+
+/// For canonical paths this is `starts_with`, without its slow walk over the components.
+fn holds(folder: &Path, path: &Path) -> bool {
+    let [head, whole] = [folder, path].map(|it| it.as_os_str().as_encoded_bytes());
+    let rest = whole.strip_prefix(head.strip_suffix(b"/").unwrap_or(head));
+    rest.is_some_and(|rest| rest.first().is_none_or(|&next| std::path::is_separator(next.into())))
 }
 
 /// A whole checkout with its examples and tests, if its folder is named for the library; else only the headers.

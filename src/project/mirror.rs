@@ -1,7 +1,7 @@
 //! The main job: SRC mirrored under OUT.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::config::Settings;
 use crate::diagnostic::{Code, FileFindings, Finding};
 use crate::error::{Error, Result};
 use crate::mappings::compat;
-use crate::output::{Entry, FolderKind, IncludeDir, Manifest, Output, Stamp, Watched};
+use crate::output::{Entry, FolderKind, IncludeDir, Manifest, Output, Stamp, Watched, Written};
 use crate::paths::{Canonical, spelled_from, with_forward_slashes};
 use crate::translate::Context;
 
@@ -48,25 +48,15 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
     let context = Context::new(settings)?;
     output.begin()?;
 
-    let mut done = super::translate(settings, &context, Ending::Mirror, &|twin| output.write(twin.output, twin.text))?;
-    done.inputs.iter().for_each(|(path, stamp)| watched.input(path, *stamp));
+    let done = super::translate(settings, &context, Ending::Mirror, &|twin| output.write(twin.output, twin.text))?;
+    let written = done.files.iter().filter(|(.., written)| written.changed).count();
     let mut mirror =
-        Mirror { manifest: Manifest::default(), units: done.units, findings: done.findings, written: 0, removed: 0 };
-    let mut folder = (Path::new(""), String::new());
-    for (source, name, written) in &mut done.files {
-        let (name, source) = (std::mem::take(name), &*source);
-        let parent = source.parent().unwrap_or(source);
-        if parent.as_os_str() != folder.0.as_os_str() {
-            folder = (parent, spelled_from(&parent.join("*"), out).trim_end_matches('*').to_owned());
-        }
-        output.watch(&name, written, &mut watched);
-        mirror.written += usize::from(written.changed);
-        mirror.manifest.files.push(Entry {
-            source: [&folder.1[..], &source.file_name().unwrap_or_default().to_string_lossy()].concat(),
-            output: name,
-            hash: format!("{:016x}", written.hash),
-        });
-    }
+        Mirror { manifest: Manifest::default(), units: done.units, findings: done.findings, written, removed: 0 };
+    let watch = || {
+        done.inputs.into_iter().for_each(|(path, stamp)| watched.input(&path, stamp));
+        done.files.iter().for_each(|(_, name, written)| output.watch(name, written, &mut watched));
+    };
+    mirror.manifest.files = rayon::join(|| entries(&done.files, out), watch).0;
     for (header, text) in done.compat.texts(&context.target) {
         let name = format!("{}/{header}", compat::FOLDER);
         let written = output.write(&name, text.as_bytes())?;
@@ -91,7 +81,23 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
     if let Some(result) = result.ok().filter(|_| kept.is_empty() && program.is_some()) {
         output.remember(fingerprint, watched, &result);
     }
+    std::mem::forget(done.files);
     Ok(mirror)
+}
+
+fn entries(files: &[(PathBuf, String, Written)], out: &Canonical) -> Vec<Entry> {
+    // The last file's folder, and the way to it from OUT.
+    let mut folder = ("".to_owned(), String::new());
+    let entry = |(source, name, written): &(PathBuf, String, Written)| {
+        let path = source.to_str().map_or_else(|| source.to_string_lossy(), Into::into);
+        let (parent, last) = path.split_at(path.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
+        if parent != folder.0 {
+            let way = spelled_from(source, out);
+            folder = (parent.to_owned(), way.strip_suffix(last).unwrap_or(&way).to_owned());
+        }
+        Entry { source: [&folder.1, last].concat(), output: name.clone(), hash: format!("{:016x}", written.hash) }
+    };
+    files.iter().map(entry).collect()
 }
 
 /// An installation stays where it is when the project moves, so its path is absolute.

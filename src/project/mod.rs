@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 pub use findings::Outline;
 pub use in_place::in_place;
 pub use mirror::{Mirror, mirror};
+use rayon::prelude::*;
 pub use read::{read_source, read_within_limit};
 use serde::{Deserialize, Serialize};
 pub use single::single;
@@ -124,16 +125,14 @@ pub fn translate<T: Send>(
 
     let facts = graph.nodes.iter().flat_map(|node| &node.facts);
     let compat = facts.fold(Needs::NONE, |all, facts| all | facts.needs | facts.named).closure();
-    let mut inputs: Vec<_> =
-        tree.listed().iter().map(|folder| (folder.path.as_path().to_owned(), folder.stamp)).collect();
-    inputs.extend(found.dangling.into_iter().map(|link| (link, Stamp::MISSING)));
-    inputs.extend(graph.nodes.iter().map(|node| (node.file.path(), node.stamp)));
-    let twins = graph
-        .nodes
-        .iter()
-        .zip(done.twins)
-        .filter_map(|(node, twin)| Some((node.file.path(), node.file.output(), twin?.0)));
-    let mut files: Vec<_> = twins.collect();
+    let inputs = || {
+        let folders = tree.listed().into_iter().map(|folder| (folder.path.as_path().to_owned(), folder.stamp));
+        let links = found.dangling.into_iter().map(|link| (link, Stamp::MISSING));
+        folders.chain(links).chain(graph.nodes.iter().map(|node| (node.file.path(), node.stamp))).collect()
+    };
+    let twin = |(node, twin): (&graph::Node, Option<(T, _)>)| Some((node.file.path(), node.file.output(), twin?.0));
+    let (mut files, inputs) =
+        rayon::join(|| graph.nodes.iter().zip(done.twins).filter_map(twin).collect::<Vec<_>>(), inputs);
     for alias in found.aliases {
         let text = run::forwarding(&alias.output, &alias.target.output());
         let said = sink(&Twin {
@@ -145,7 +144,7 @@ pub fn translate<T: Send>(
         })?;
         files.push((alias.source, alias.output, said));
     }
-    files.sort_by(|a, b| a.1.cmp(&b.1));
+    files.par_sort_by(|a, b| a.1.cmp(&b.1));
     let mut units: Vec<_> = units.into_iter().map(|(_, unit)| unit).collect();
     units.sort_by(|a, b| a.output.cmp(&b.output));
 
@@ -153,9 +152,9 @@ pub fn translate<T: Send>(
     let include_dirs =
         existing.map(|(folder, kind)| (folder.path.clone(), *kind, folder.mirror.trim_end_matches('/').to_owned()));
     let include_dirs = include_dirs.collect();
-    // Freeing it all takes milliseconds that the caller need not wait for.
-    let (root, spent) = (tree.root.clone(), (done.graph, tree, found.files));
-    rayon::spawn(move || drop(spent));
+    let root = tree.root.clone();
+    // A process translates once, and freeing all this would take a twentieth of the time.
+    std::mem::forget((done.graph, tree, found.files));
     Ok(Translated { root, files, units, include_dirs, compat, findings: found.warnings, outline, inputs })
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 
 use super::Ending;
+use super::tree::File;
 use crate::config::Settings;
 use crate::error::{Error, Result};
 use crate::output::{FOLDS_CASE, MANIFEST};
@@ -14,7 +15,7 @@ pub struct Outputs<'a> {
     /// OUT, if sources lie in it.
     around_sources: Option<&'a Canonical>,
     sources: &'a [PathBuf],
-    claimed: FxHashMap<String, PathBuf>,
+    claimed: FxHashMap<String, File>,
     checked: bool,
 }
 
@@ -30,13 +31,13 @@ impl<'a> Outputs<'a> {
         }
     }
 
-    pub fn claim(&mut self, output: &str, source: impl FnOnce() -> PathBuf) -> Result<()> {
+    pub fn claim(&mut self, file: &File) -> Result<()> {
         if !self.checked {
             return Ok(());
         }
-        let source = source();
+        let (output, source) = (&file.output()[..], std::cell::LazyCell::new(|| file.path()));
         if let Some(path) = self.around_sources.map(|out| out.as_path().join(output))
-            && (path == source || self.sources.iter().any(|source| path.starts_with(source)))
+            && (path == *source || self.sources.iter().any(|source| path.starts_with(source)))
         {
             let message = format!(
                 "the translation of {} would be written among the sources, as {}",
@@ -49,9 +50,9 @@ impl<'a> Outputs<'a> {
             let message = format!("the translation of {} would have the reserved name {output}", source.display());
             return Err(Error::new(message, "rename the source, or pass --exclude for it"));
         }
-        match self.claimed.insert(if FOLDS_CASE { output.to_lowercase() } else { output.to_owned() }, source.clone()) {
+        match self.claimed.insert(if FOLDS_CASE { output.to_lowercase() } else { output.to_owned() }, file.clone()) {
             Some(other) => Err(Error::new(
-                format!("{} and {} would both be translated to {output}", other.display(), source.display()),
+                format!("{} and {} would both be translated to {output}", other.path().display(), source.display()),
                 "rename one of them, or pass --exclude for it",
             )),
             None => Ok(()),

@@ -52,6 +52,7 @@ impl<T: Send> Run<'_, T> {
         let (tree, cuda_files) = (self.search.tree, self.settings.cuda_files.iter().collect::<FxHashSet<&PathBuf>>());
         let mut done =
             Done { graph: Graph::default(), twins: Vec::new(), left_outside: Vec::new(), failures: Vec::new() };
+        done.graph.nodes.reserve(2 * files.len());
         files.iter().for_each(|file| _ = done.graph.add(file, tree, &cuda_files));
         let forced = self.settings.force_includes.iter().filter_map(|path| done.graph.number(&tree.file_at(path)?));
         done.graph.forced = forced.map(|file| Edge { file, at: 0, late: false, switches: Vec::new() }).collect();
@@ -64,9 +65,7 @@ impl<T: Send> Run<'_, T> {
         loop {
             let new = seen..done.graph.nodes.len();
             seen = new.end;
-            done.graph.nodes[new.clone()]
-                .iter()
-                .try_for_each(|node| outputs.claim(&node.file.output(), || node.file.path()))?;
+            done.graph.nodes[new.clone()].iter().try_for_each(|node| outputs.claim(&node.file))?;
             let (mut wave, new_units): (Vec<_>, Vec<_>) =
                 new.partition(|&number| done.graph.nodes[number].role == Role::Header);
             units.extend(new_units);

@@ -1,6 +1,8 @@
 //! nvcc takes `object.member<N>(...)` in a template without the keyword `template`, if N is no type. Clang reads two
 //! comparisons. The keyword is right wherever the member is a template, so it is added without knowing the object's type.
 
+use std::sync::LazyLock;
+
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
@@ -23,8 +25,9 @@ pub fn apply(pass: &mut Pass) {
     };
     let word_before =
         |end: usize| end - bytes[..end].iter().rev().take(128).take_while(|&&byte| is_word_byte(byte)).count()..end;
-    for close in memmem::find_iter(bytes, b">(") {
-        let is_plain = |byte: &&u8| is_word_byte(**byte) || b", +-*/".contains(byte);
+    static CALL: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(">("));
+    for close in CALL.find_iter(bytes) {
+        let is_plain = |byte: &&u8| is_word_byte(**byte) || matches!(byte, b',' | b' ' | b'+' | b'-' | b'*' | b'/');
         let first = close - bytes[..close].iter().rev().take(128).take_while(is_plain).count();
         if first == close || !bytes[..first].ends_with(b"<") {
             continue;
