@@ -5,10 +5,10 @@
 #ifdef __cplusplus
 extern "C++" {
 namespace hipify {
-template <class T> struct plain { typedef T type; };
-template <class T> struct plain<T&> { typedef T type; };
+template <class T> struct assigned { typedef T type; };
+template <class T> struct assigned<T&> { typedef T type; };
 }  // namespace hipify
-template <class T> using hipify_plain = typename hipify::plain<T>::type;
+template <class T> using hipify_plain = typename hipify::assigned<T>::type;
 }
 #endif
 

@@ -56,6 +56,16 @@ const SCALARS: [&str; 14] = [
 const ELEMENTS: [&str; 12] =
     ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "longlong", "ulonglong", "float", "double"];
 
+/// HIP's headers leave these defined as macros.
+pub const LEAKED: &[&str] = &["HW_ID", "MASK1", "MASK2", "XCC_ID"];
+
+pub fn leaked(pass: &mut Pass, word: Token) -> bool {
+    if !pass.is_hip_code(word.start) {
+        pass.need(word.start, Needs::named("unreserved.h"));
+    }
+    true
+}
+
 pub fn is_listed(name: &str) -> bool {
     FUNCTIONS.contains(&name)
 }

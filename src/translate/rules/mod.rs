@@ -60,6 +60,7 @@ pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
         (&["asm", "__asm", "__asm__"], assembly::statement),
         (braces::TYPES, braces::declaration),
         (collisions::FUNCTIONS, collisions::function),
+        (collisions::LEAKED, collisions::leaked),
         (&["cub"], cub::namespace),
         (&["operator"], collisions::operator),
         (&["__has_include"], includes::has_include),
