@@ -42,6 +42,14 @@ inline hipError_t hipLaunchCooperativeKernel(Kernel* kernel, dim3 grid, dim3 blo
                                              size_t shared = 0) {
     return hipLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, (unsigned)shared, nullptr);
 }
+// With a default stream for each thread, the name is a macro for a function that has no template.
+#ifdef hipLaunchCooperativeKernel
+template <class... Parameters>
+inline hipError_t hipLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void** arguments,
+                                             size_t shared, hipStream_t stream) {
+    return hipLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, (unsigned)shared, stream);
+}
+#endif
 
 template <class T>
 inline hipError_t hipHostGetDevicePointer(T** device, void* host, unsigned flags) {
