@@ -50,6 +50,29 @@ inline hipError_t hipLaunchCooperativeKernel(void (*kernel)(Parameters...), dim3
     return hipLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, (unsigned)shared, stream);
 }
 #endif
+// Nor have these, which would take the value of a symbol that is a pointer for its address.
+#ifdef hipMemcpyToSymbol
+template <class T>
+inline hipError_t hipMemcpyToSymbol(const T& symbol, const void* from, size_t size, size_t offset = 0,
+                                    hipMemcpyKind kind = hipMemcpyHostToDevice) {
+    return hipMemcpyToSymbol((const void*)&symbol, from, size, offset, kind);
+}
+template <class T>
+inline hipError_t hipMemcpyFromSymbol(void* to, const T& symbol, size_t size, size_t offset = 0,
+                                      hipMemcpyKind kind = hipMemcpyDeviceToHost) {
+    return hipMemcpyFromSymbol(to, (const void*)&symbol, size, offset, kind);
+}
+template <class T>
+inline hipError_t hipMemcpyToSymbolAsync(const T& symbol, const void* from, size_t size, size_t offset = 0,
+                                         hipMemcpyKind kind = hipMemcpyHostToDevice, hipStream_t stream = nullptr) {
+    return hipMemcpyToSymbolAsync((const void*)&symbol, from, size, offset, kind, stream);
+}
+template <class T>
+inline hipError_t hipMemcpyFromSymbolAsync(void* to, const T& symbol, size_t size, size_t offset = 0,
+                                           hipMemcpyKind kind = hipMemcpyDeviceToHost, hipStream_t stream = nullptr) {
+    return hipMemcpyFromSymbolAsync(to, (const void*)&symbol, size, offset, kind, stream);
+}
+#endif
 
 template <class T>
 inline hipError_t hipHostGetDevicePointer(T** device, void* host, unsigned flags) {
