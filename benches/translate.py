@@ -75,9 +75,10 @@ def peers(tree: Path, files: list[Path], work: Path, copy: float) -> None:
     shutil.copytree(tree, work / "torch")
     torch = measure([Path(os.environ["TORCH_VENV"], "bin/python"), "-c", TORCH_HIPIFY, work / "torch"]).seconds
     print(f"{'torch hipify':<28}{torch:9.3f} s {torch / copy:8.0f} x cp")
-    sample = files[::50]
-    perl = measure([Path(os.environ["ROCM_PATH"], "bin/hipify-perl"), "-no-output", *sample]).seconds
-    whole = perl * sum(path.stat().st_size for path in files) / sum(path.stat().st_size for path in sample)
+    # Looking for warnings would make it many times slower.
+    sample, perl = files[::50], [Path(os.environ["ROCM_PATH"], "bin/hipify-perl"), "-quiet-warnings", "-no-output"]
+    share = sum(path.stat().st_size for path in sample) / sum(path.stat().st_size for path in files)
+    whole = measure([*map(str, perl), *sample]).seconds / share
     print(f"{'hipify-perl, from 1 in 50':<28}{whole:9.3f} s {whole / copy:8.0f} x cp")
 
 
@@ -103,8 +104,6 @@ def benchmark(work: Path, args: argparse.Namespace) -> bool:
     copying = costs["cp -r"].seconds
     for name, cost in (costs | {"cold, ten times the tree": scaled["tenfold"]}).items():
         print(f"{name:<28}{cost.seconds:9.3f} s {cost.seconds / copying:8.2f} x cp")
-    if not args.no_peers:
-        peers(tree, files, work, copying)
     targets = [
         ("cold / cp -r", costs["cold"].seconds / copying, 1.25),
         ("nothing changed / cp -r", costs["nothing changed"].seconds / copying, 0.25),
@@ -117,6 +116,9 @@ def benchmark(work: Path, args: argparse.Namespace) -> bool:
     print()
     for name, value, limit in targets:
         print(f"{name:<28}{value:9.2f}   at most {limit}{'' if value <= limit else '   MISSED'}")
+    if not args.no_peers:
+        print(flush=True)
+        peers(tree, files, work, copying)
     return all(value <= limit for _, value, limit in targets)
 
 
