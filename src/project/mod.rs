@@ -153,8 +153,13 @@ pub fn translate<T: Send>(
         existing.map(|(folder, kind)| (folder.path.clone(), *kind, folder.mirror.trim_end_matches('/').to_owned()));
     let include_dirs = include_dirs.collect();
     let root = tree.root.clone();
-    // A process translates once, and freeing all this would take a twentieth of the time.
-    std::mem::forget((done.graph, tree, found.files));
+    // A process translates once, and freeing takes a twentieth of the time. Only a huge tree's memory is worth that.
+    let spent = (done.graph, tree, found.files);
+    if files.len() > 20_000 {
+        rayon::spawn(move || drop(spent));
+    } else {
+        std::mem::forget(spent);
+    }
     Ok(Translated { root, files, units, include_dirs, compat, findings: found.warnings, outline, inputs })
 }
 
