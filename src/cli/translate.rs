@@ -107,7 +107,8 @@ fn warps(units: &[Unit]) -> String {
     }
 }
 
-fn finish(settings: &Settings, findings: &[FileFindings], summary: Option<String>) -> Result<ExitCode> {
+/// Prints the findings that are not silenced, and gives the exit code that they call for.
+pub fn finish(settings: &Settings, findings: &[FileFindings], summary: Option<String>) -> Result<ExitCode> {
     let findings = &Policy::read(settings, &[])?.view(findings);
     let least = if settings.quiet { Severity::Error } else { Severity::Note };
     let _ = anstream::stderr().write_all(text::render(findings, least, &Paths::here()).as_bytes());

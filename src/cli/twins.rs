@@ -1,7 +1,6 @@
 //! Translations as JSON, for a caller that names and writes the files itself.
 
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,15 +9,12 @@ use clap::Parser;
 use serde::Serialize;
 
 use super::print;
-use crate::check::Policy;
 use crate::config::{MARK, Options, Settings, Spelling};
-use crate::diagnostic::{Severity, total};
 use crate::error::{Error, IoContext, Result};
 use crate::lex::encoding;
 use crate::mappings::compat;
 use crate::paths::between;
 use crate::project::{self, Ending, Twin};
-use crate::report::{Paths, text};
 use crate::translate::Context;
 
 #[derive(clap::Args)]
@@ -67,11 +63,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         serde_json::json!({"source": source.to_string_lossy(), "changed": changed, "pieces": pieces})
     });
     let support: std::collections::BTreeMap<_, _> = done.compat.texts(&context.target).collect();
-    let findings = Policy::read(&settings, &[])?.apply(done.findings.clone());
-    let least = if settings.quiet { Severity::Error } else { Severity::Note };
-    let _ = anstream::stderr().write_all(text::render(&findings, least, &Paths::here()).as_bytes());
-    if settings.strict && [Severity::Error, Severity::Warning].iter().any(|&it| total(&findings, it) > 0) {
-        return Ok(super::FINDINGS.into());
+    let code = super::translate::finish(&settings, &done.findings, None)?;
+    if code != ExitCode::SUCCESS {
+        return Ok(code);
     }
     print(serde_json::json!({"files": files.collect::<Vec<_>>(), "support": support}).to_string())?;
     Ok(ExitCode::SUCCESS)

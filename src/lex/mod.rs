@@ -12,4 +12,4 @@ mod token;
 pub use directive::{Directive, Verb};
 pub use filter::WordFilter;
 pub use source::Source;
-pub use token::{Kind, Token, Tokens, is_word_byte, word_end};
+pub use token::{Kind, Token, Tokens, is_spliced, is_word_byte, line_end, word_end};

@@ -140,7 +140,7 @@ pub(super) fn splice_end(source: &[u8], at: usize) -> Option<usize> {
 }
 
 /// Whether the line break at `newline` is spliced away.
-pub(super) fn is_spliced(source: &[u8], newline: usize) -> bool {
+pub fn is_spliced(source: &[u8], newline: usize) -> bool {
     source[..newline].iter().rev().find(|byte| !matches!(byte, b' ' | b'\t' | b'\r')) == Some(&b'\\')
 }
 
@@ -164,7 +164,7 @@ pub(super) fn block_comment_end(source: &[u8], start: usize) -> Option<usize> {
 }
 
 /// The next line break that is not spliced away.
-pub(super) fn line_end(source: &[u8], mut at: usize) -> usize {
+pub fn line_end(source: &[u8], mut at: usize) -> usize {
     while let Some(offset) = memchr(b'\n', &source[at..]) {
         at += offset + 1;
         if !is_spliced(source, at - 1) {

@@ -89,7 +89,7 @@ fn entries(files: &[(PathBuf, String, Written)], out: &Canonical) -> Vec<Entry> 
     // The last file's folder, and the way to it from OUT.
     let mut folder = ("".to_owned(), String::new());
     let entry = |(source, name, written): &(PathBuf, String, Written)| {
-        let path = source.to_str().map_or_else(|| source.to_string_lossy(), Into::into);
+        let path = source.to_string_lossy();
         let (parent, last) = path.split_at(path.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
         if parent != folder.0 {
             let way = spelled_from(source, out);

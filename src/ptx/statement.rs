@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::lex::{Kind, Token, Tokens};
+use crate::lex::{Kind, Token, Tokens, is_spliced, line_end};
 
 /// Bounds the work for one statement, and the number of unclosed statements that a search passes.
 const MAX_DEPTH: usize = 32;
@@ -95,23 +95,14 @@ pub fn variants(source: &[u8], range: Range<usize>) -> Option<Vec<Vec<Token>>> {
             }
             _ => return None,
         }
-        tokens = Tokens::new(source, directive_end(&source[..range.end], token.start)..range.end);
+        tokens = Tokens::new(source, line_end(&source[..range.end], token.start)..range.end);
     }
     open.is_empty().then_some(current)
-}
-
-fn is_spliced(source: &[u8], newline: usize) -> bool {
-    source[..newline].iter().rfind(|byte| !matches!(byte, b' ' | b'\t' | b'\r')) == Some(&b'\\')
 }
 
 fn starts_line(source: &[u8], at: usize) -> bool {
     let before = source[..at].iter().rposition(|byte| !matches!(byte, b' ' | b'\t'));
     before.is_none_or(|before| source[before] == b'\n' && !is_spliced(source, before))
-}
-
-pub fn directive_end(source: &[u8], start: usize) -> usize {
-    let mut breaks = memchr::memchr_iter(b'\n', &source[start..]).map(|at| start + at);
-    breaks.find(|&at| !is_spliced(source, at)).unwrap_or(source.len())
 }
 
 pub struct Operand {

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::statement::{self, MAX_VARIANTS};
-use crate::lex::{Kind, Token, Tokens};
+use super::statement::MAX_VARIANTS;
+use crate::lex::{Kind, Token, Tokens, line_end};
 
 /// How far away definitions and uses are looked for, and how many. The limits keep the work linear.
 const REACH: usize = 32 << 10;
@@ -74,7 +74,7 @@ pub struct Macro<'a> {
 impl<'a> Macro<'a> {
     pub fn around(source: &'a [u8], at: usize) -> Option<Self> {
         let (start, name) = definitions(source, at).next()?;
-        let end = statement::directive_end(&source[..source.len().min(at + REACH)], start);
+        let end = line_end(&source[..source.len().min(at + REACH)], start);
         if end < at || source.get(name.end) != Some(&b'(') {
             return None;
         }
@@ -127,7 +127,7 @@ fn definitions(source: &[u8], at: usize) -> impl Iterator<Item = (usize, Token)>
 fn bodies(source: &[u8], name: Token) -> impl Iterator<Item = Vec<Token>> {
     let same = definitions(source, name.start).filter(move |(_, defined)| defined.text(source) == name.text(source));
     same.take(8).map(move |(_, defined)| {
-        let end = statement::directive_end(&source[..name.start], defined.end);
+        let end = line_end(&source[..name.start], defined.end);
         Tokens::new(source, defined.end..end).take(MAX_PLACES).collect()
     })
 }

@@ -1,5 +1,4 @@
 //! Drives the real binary in temporary folders.
-#![allow(dead_code)]
 
 mod bytes;
 mod check;
