@@ -49,7 +49,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        rocm: ["6.4", "7.1"]
+        rocm: ["6.4", "7.2"]
     container: rocm/dev-ubuntu-24.04:${{ matrix.rocm }}
     timeout-minutes: 30
     steps:
