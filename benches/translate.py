@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times hipify-rs beside `cp -r` and the other translators, in memory-backed storage, and judges the ratios.
 
-HIPIFY_RS_BIN names a release build. The peers need TORCH_VENV and ROCM_PATH, as for corpus/score.py.
+HIPIFY_RS_BIN names a release build. The peers need TORCH_VENV and ROCM6_PATH, as for corpus/score.py.
 """
 
 import argparse
@@ -76,7 +76,7 @@ def peers(tree: Path, files: list[Path], work: Path, copy: float) -> None:
     torch = measure([Path(os.environ["TORCH_VENV"], "bin/python"), "-c", TORCH_HIPIFY, work / "torch"]).seconds
     print(f"{'torch hipify':<28}{torch:9.3f} s {torch / copy:8.0f} x cp")
     # Looking for warnings would make it many times slower.
-    sample, perl = files[::50], [Path(os.environ["ROCM_PATH"], "bin/hipify-perl"), "-quiet-warnings", "-no-output"]
+    sample, perl = files[::50], [Path(os.environ["ROCM6_PATH"], "bin/hipify-perl"), "-quiet-warnings", "-no-output"]
     share = sum(path.stat().st_size for path in sample) / sum(path.stat().st_size for path in files)
     whole = measure([*map(str, perl), *sample]).seconds / share
     print(f"{'hipify-perl, from 1 in 50':<28}{whole:9.3f} s {whole / copy:8.0f} x cp")

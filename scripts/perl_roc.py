@@ -1,6 +1,6 @@
 """Writes mappings/perl/roc.toml, the pairs of names for `hipify-rs perl -roc`.
 
-ROCM_PATH=... python3 -m scripts.perl_roc
+ROCM6_PATH=... python3 -m scripts.perl_roc
 """
 
 import os
@@ -28,4 +28,4 @@ def table(script: Path) -> str:
 
 
 if __name__ == "__main__":
-    TABLE.write_text(table(Path(os.environ["ROCM_PATH"], "bin/hipify-perl")))
+    TABLE.write_text(table(Path(os.environ["ROCM6_PATH"], "bin/hipify-perl")))

@@ -15,9 +15,8 @@ def header_rows(library: str) -> list[Row]:
         if rule.kind != "header":
             continue
         if rule.hip:
-            proof = "compiled" if (inputs.rocm() / "include" / rule.hip).is_file() else "unchecked"
-            since = "7.0" if proof == "unchecked" and rule.hip.startswith("hip/") else ""
-            rows.append(Row(rule.cuda, rule.hip, "header", since=since, proof=proof, note=rule.note))
+            row = templates.header_row(rule.cuda, rule.hip) or Row(rule.cuda, rule.hip, "header", proof="unchecked")
+            rows.append(row._replace(note=rule.note))
         else:
             rows.append(missing(rule.cuda, "header", rule.note))
     return rows
@@ -27,7 +26,7 @@ def equal_enumerators() -> list[tuple[str, str]]:
     """Each enumerator that shares its value with an earlier one of its enum, and that first one."""
     groups: dict[tuple[str, int], dict[str, None]] = defaultdict(dict)
     for library in LIBRARIES:
-        for declared in sdk.hip(library).values():
+        for declared in sdk.hip_ever(library).values():
             if declared.value is not None and declared.name.lower().startswith(("hip", "miopen", "nccl")):
                 groups[declared.enum, declared.value][declared.name] = None
     return [(name, first) for first, *others in map(list, groups.values()) for name in others]

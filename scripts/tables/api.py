@@ -13,7 +13,7 @@ from .rows import Row, missing
 @functools.cache
 def suggestions() -> list[peers.Pairs]:
     """The peers' pairs, the most trusted first."""
-    script = inputs.rocm() / "bin/hipify-perl"
+    script = inputs.hipify_perl()
     return [
         peers.perl(script, "simple", "experimental"),
         peers.perl(script, "MIOpen"),
@@ -24,7 +24,7 @@ def suggestions() -> list[peers.Pairs]:
 
 @functools.cache
 def legacy_names() -> set[str]:
-    return peers.perl_unsupported(inputs.rocm() / "bin/hipify-perl")
+    return peers.perl_unsupported(inputs.hipify_perl())
 
 
 def candidates(name: str, library: Library) -> Iterator[str]:
@@ -55,15 +55,16 @@ def guess_kind(name: str) -> str:
 def place(name: str, target: str, kind: str, library: Library) -> Row | None:
     """The row for a pair, with the releases that have the target; None if no release does."""
     releases = sdk.releases_with(target, library)
-    if declared := sdk.hip(library).get(target):
-        gone = releases == [sdk.BASE_RELEASE]
+    if declared := sdk.hip_ever(library).get(target):
+        old, new = (target in sdk.hip(library, release) for release in inputs.WITH_HEADERS)
+        since, removed = sdk.span(old, new, releases or exceptions.releases_with(target))
         status = "deprecated" if declared.deprecated and target != name else "supported"
         note = f"ROCm deprecates {target}. {exceptions.advice(name)}" if status == "deprecated" else ""
-        return Row(name, target, kind or declared.kind, status, "", "7.0" if gone else "", "compiled", note)
+        return Row(name, target, kind or declared.kind, status, since, removed, "compiled", note)
     if not releases:
         return None
     # A module that is new in the bindings says nothing of when its library got a name.
-    dated = releases[0] != sdk.BASE_RELEASE and bool(library.hip_headers) and library.name != "cublaslt"
+    dated = releases[0] != inputs.OLDEST_RELEASE and bool(library.hip_headers) and library.name != "cublaslt"
     return Row(name, target, kind or guess_kind(target), since=releases[0] if dated else "", proof="unchecked")
 
 
@@ -77,7 +78,7 @@ def is_public(declared: Declaration) -> bool:
 def by_release(row: Row, library: Library) -> list[Row]:
     """On ROCm 6, only the _v2 form of many hipBLAS functions takes cuBLAS's types, whatever HIPBLAS_V2 says."""
     old = re.sub(r"(_64)?$", r"_v2\1", row.hip, count=1)
-    if library.name == "cublas" and old in sdk.hip(library):
+    if library.name == "cublas" and old in sdk.hip(library, inputs.OLDEST_RELEASE):
         return [row._replace(hip=old, removed="7.0"), row._replace(since="7.0")]
     return [row]
 
@@ -91,7 +92,7 @@ def rows_for(name: str, library: Library) -> list[Row]:
     if not found:
         known = is_public(declared) if declared else name in legacy_names()
         return [missing(name, kind or guess_kind(name), exceptions.advice(name))] if known else []
-    row = min(found, key=lambda row: row.proof != "compiled")
+    row = min(found, key=lambda row: (row.proof != "compiled", row.proof == "compiled" and bool(row.since)))
     if row.hip == name and library.name == "device" and (not name.startswith("__") or row.kind == "macro"):
         return []
     if row.removed and (later := next((other for other in found if not other.removed), None)):
@@ -103,7 +104,7 @@ def excepted(rule: exceptions.Rule, library: Library) -> list[Row]:
     if not rule.hip:
         return [missing(rule.cuda, rule.kind, rule.note or exceptions.advice(rule.cuda))]
     # Such a macro is one that programs define and headers only test, or one that our copy of the library predates.
-    is_switch = rule.kind == "macro" and rule.hip not in sdk.hip(library)
+    is_switch = rule.kind == "macro" and rule.hip not in sdk.hip_ever(library)
     if rule.kind == "member" or is_switch or not rule.hip.isidentifier():
         return [Row(rule.cuda, rule.hip, rule.kind, proof="unchecked", note=rule.note)]
     row = place(rule.cuda, rule.hip, rule.kind, library)
@@ -125,7 +126,7 @@ def paired(library: Library) -> list[Row]:
 
 def mismatch(row: Row, library: Library, comparison: signatures.Comparison) -> str:
     """How a function's HIP form differs from its CUDA form, if a call of the one would not do for the other."""
-    cuda, hip = sdk.cuda(library).get(row.cuda), sdk.hip(library).get(row.hip)
+    cuda, hip = sdk.cuda(library).get(row.cuda), comparison.hip.get(row.hip)
     if row.cuda in exceptions.adapted() or exceptions.reason_to_accept(row.cuda):
         return ""
     if cuda and not hip and "CUdeviceptr" in str(cuda.signatures):
@@ -139,9 +140,17 @@ def mismatch(row: Row, library: Library, comparison: signatures.Comparison) -> s
     return ""
 
 
-def superseded(row: Row) -> bool:
-    """Whether ROCm 6.4 has the target with a meaning other than the one that the row relies on."""
-    return bool(row.since) and row.proof == "compiled"
+def compared(row: Row, library: Library, comparisons: dict[str, signatures.Comparison]) -> Row:
+    """A function's row, for only the releases in which its parameters fit."""
+    releases = [release for release in comparisons if row.applies(release)] or [inputs.MAIN_RELEASE]
+    notes = {release: mismatch(row, library, comparisons[release]) for release in releases}
+    if all(notes.values()):
+        return missing(row.cuda, row.kind, notes[releases[-1]])
+    if notes.get(inputs.OLDEST_RELEASE):
+        return row._replace(since="7.0", note=f"Before ROCm 7, {notes[inputs.OLDEST_RELEASE]}")
+    if notes.get(inputs.MAIN_RELEASE):
+        return row._replace(removed="7.0", note=f"In ROCm 7, {notes[inputs.MAIN_RELEASE]}")
+    return row
 
 
 def tables() -> dict[str, list[Row]]:
@@ -151,10 +160,12 @@ def tables() -> dict[str, list[Row]]:
     types |= dict.fromkeys(("CUdeviceptr", "CUdeviceptr_v2"), "unsigned long long")
     # The device functions are overloaded for many types, and the compatibility headers fill their gaps.
     for library in (library for library in LIBRARIES if library.name != "device"):
-        comparison = signatures.Comparison(sdk.cuda(library), sdk.hip(library), types)
-        functions = (row for row in found[library.name] if row.kind == "function" and row.hip and not superseded(row))
-        notes = {row.cuda: note for row in functions if (note := mismatch(row, library, comparison))}
+        comparisons = {
+            release: signatures.Comparison(sdk.cuda(library), sdk.hip(library, release), types)
+            for release in inputs.WITH_HEADERS
+        }
         found[library.name] = [
-            missing(row.cuda, row.kind, notes[row.cuda]) if row.cuda in notes else row for row in found[library.name]
+            compared(row, library, comparisons) if row.kind == "function" and row.hip else row
+            for row in found[library.name]
         ]
     return found

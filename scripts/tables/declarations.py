@@ -68,7 +68,8 @@ Declarations = dict[str, Declaration]
 
 @functools.cache
 def resource_dir() -> Path:
-    command = [str(inputs.rocm() / "bin/amdclang++"), "-print-resource-dir"]
+    """That of the clang which the pinned bindings are for. It reads the headers of every release."""
+    command = [str(inputs.rocm(inputs.OLDEST_RELEASE) / "bin/amdclang++"), "-print-resource-dir"]
     return Path(subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip())
 
 
@@ -85,7 +86,7 @@ def cindex() -> Any:
 
 def read(source: str, roots: Sequence[Path], flags: Sequence[str]) -> Declarations:
     """What `source` gets from the headers under `roots`. Errors are passed over: only declarations matter."""
-    versions = (inputs.rocm() / "versions.txt").read_text()
+    versions = [(inputs.rocm(release) / "versions.txt").read_text() for release in inputs.WITH_HEADERS]
     key = hashlib.sha256(repr((source, roots, flags, versions, Path(__file__).read_text())).encode()).hexdigest()
     cached = inputs.cache() / "declarations" / key[:24]
     if cached.is_file():

@@ -68,3 +68,8 @@ def reason_to_accept(name: str) -> str:
 def reason_to_skip(name: str) -> str:
     """Why a name gets no row."""
     return first_match("skipped.tsv", name)
+
+
+def releases_with(name: str) -> list[str]:
+    """The releases between 6.4 and 7.2 that have one of HIP's names, where AMD's bindings do not tell."""
+    return first_match("dates.tsv", name).split()

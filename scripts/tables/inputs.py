@@ -1,4 +1,4 @@
-"""Finds the ROCm tree, and downloads and unpacks the pinned wheels."""
+"""Finds the ROCm trees, and downloads and unpacks the pinned wheels."""
 
 import functools
 import hashlib
@@ -13,6 +13,7 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 MAPPINGS = REPOSITORY / "mappings"
+OLDEST_RELEASE, MAIN_RELEASE = WITH_HEADERS = "6.4", "7.2"
 PLATFORMS = ["manylinux2014_x86_64", *(f"manylinux_2_{minor}_x86_64" for minor in (17, 18, 25, 27, 28))]
 
 # The members that are unpacked for each label; the group is the path that they get.
@@ -36,11 +37,18 @@ def cache() -> Path:
     return Path(os.environ.get("HIPIFY_CACHE") or REPOSITORY / ".cache") / "tables"
 
 
-def rocm() -> Path:
-    path = Path(os.environ.get("ROCM_PATH", ""))
-    if not (path / "bin/hipify-perl").is_file():
-        raise InputError("ROCM_PATH must name a folder made by scripts/toolchains/rocm.sh")
+def rocm(release: str = MAIN_RELEASE) -> Path:
+    """The folder of one of the two releases whose headers are at hand."""
+    variable, script = ("ROCM6_PATH", "rocm6.sh") if release == OLDEST_RELEASE else ("ROCM_PATH", "rocm7.sh")
+    path = Path(os.environ.get(variable, ""))
+    stated = path / ".info/version"
+    if not (path / "versions.txt").is_file() or not stated.read_text().startswith(f"{release}."):
+        raise InputError(f"{variable} must name a folder made by scripts/toolchains/{script}")
     return path
+
+
+def hipify_perl() -> Path:
+    return rocm(OLDEST_RELEASE) / "bin/hipify-perl"
 
 
 def pins() -> list[list[str]]:

@@ -10,7 +10,7 @@ class Library:
     # Matches the start of the names that are unmistakably this library's. No other name gets a row by itself.
     prefix: str
     cuda_headers: str
-    # Empty if scripts/toolchains/rocm.sh has none for it.
+    # Empty if the toolchains have none for it.
     hip_headers: str
     # Pairs of CUDA and HIP prefixes: how AMD usually renames.
     renames: str = ""

@@ -2,14 +2,15 @@
 
 import functools
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import declarations, inputs, peers
 from .declarations import Declarations
+from .inputs import MAIN_RELEASE, OLDEST_RELEASE
 from .libraries import HIP_DEFINES, Library, includes
 
-BASE_RELEASE = "6.4"
-NEWER_RELEASES = ["7.0", "7.1", "7.2", "10.0"]
+RELEASES = [OLDEST_RELEASE, "7.0", "7.1", MAIN_RELEASE, "10.0"]
 # Parsed as plain C++, these make CUDA's headers show their device side.
 AS_NVCC = ["-D__CUDACC__", "-D__CUDA_ARCH__=1000", "-D__NV_GLIBC_PROVIDES_IEC_60559_FUNCS=1"]
 GL_TYPES = "typedef unsigned GLuint, GLenum;\n"
@@ -35,15 +36,28 @@ def cuda(library: Library) -> Declarations:
     return found
 
 
-def read_hip(headers: str) -> Declarations:
-    flags = ["-x", "hip", "--cuda-host-only", "-nogpulib", f"--rocm-path={inputs.rocm()}", *HIP_DEFINES]
-    roots = [inputs.rocm() / "include", declarations.resource_dir() / "include"]
-    return declarations.read(includes(headers), roots, [*flags, "-DMIOPEN_BETA_API=0"])
+@functools.cache
+def read_hip(headers: str, release: str) -> Declarations:
+    flags = ["-x", "hip", "--cuda-host-only", "-nogpulib", f"--rocm-path={inputs.rocm(release)}", *HIP_DEFINES]
+    roots = [inputs.rocm(release) / "include", declarations.resource_dir() / "include"]
+    return declarations.read(includes(headers), roots, [*flags, "-DMIOPEN_BETA_API=0"]) if headers else {}
+
+
+def hip(library: Library, release: str) -> Declarations:
+    return read_hip(library.hip_headers, release)
 
 
 @functools.cache
-def hip(library: Library) -> Declarations:
-    return read_hip(library.hip_headers) if library.hip_headers else {}
+def hip_ever(library: Library) -> Declarations:
+    """What either release declares, in the newer one's form."""
+    return hip(library, OLDEST_RELEASE) | hip(library, MAIN_RELEASE)
+
+
+def span(in_oldest: bool, in_main: bool, known: Sequence[str]) -> tuple[str, str]:
+    """`since` and `removed` for a name of these headers. `known` has the releases between them that have it."""
+    between = [release for release in RELEASES[1 : RELEASES.index(MAIN_RELEASE)] if release in known]
+    last = [OLDEST_RELEASE, *between][-1]
+    return "" if in_oldest else [*between, MAIN_RELEASE][0], "" if in_main else RELEASES[RELEASES.index(last) + 1]
 
 
 @functools.cache
@@ -56,7 +70,7 @@ def bound(release: str, binding: str) -> set[str]:
 @functools.cache
 def parameter_counts(binding: str) -> dict[str, int]:
     """How many parameters each function has in the newest bindings, where no header says more."""
-    path = inputs.unpacked(f"rocm{NEWER_RELEASES[-1]}") / f"cy{binding}.pxd"
+    path = inputs.unpacked(f"rocm{RELEASES[-1]}") / f"cy{binding}.pxd"
     prototypes = re.findall(r"^cdef [^(]*?(\w+)\(([^()]*)\)", path.read_text() if path.is_file() else "", flags=re.M)
     return {name: parameters.count(",") + 1 if parameters else 0 for name, parameters in prototypes}
 
@@ -75,7 +89,7 @@ def core_headers_of_rocm7() -> set[str]:
 @functools.cache
 def new_in_rocm7() -> set[str]:
     """hipify-perl 7.0 calls experimental what its own release added."""
-    return set(peers.perl(inputs.rocm() / "bin/hipify-perl", "experimental").values())
+    return set(peers.perl(inputs.hipify_perl(), "experimental").values())
 
 
 def releases_with(name: str, library: Library) -> list[str]:
@@ -84,7 +98,7 @@ def releases_with(name: str, library: Library) -> list[str]:
     bindings = ["hip", "hiprtc"] if core else [library.binding]
     return [
         release
-        for release in (BASE_RELEASE, *NEWER_RELEASES)
+        for release in RELEASES
         if any(name in bound(release, binding) for binding in bindings)
         or (core and release == "7.1" and name in core_headers_of_rocm7())
         or (library.name == "device" and release == "7.0" and name in new_in_rocm7())

@@ -34,20 +34,33 @@ def cuda_names(name: str) -> Declarations:
     return found
 
 
+def dated(row: Row, in_oldest: bool, in_main: bool) -> Row:
+    since, removed = sdk.span(in_oldest, in_main, exceptions.releases_with(row.hip))
+    note = exceptions.advice(row.cuda) if removed else ""
+    return row._replace(since=since, removed=removed, proof="compiled", note=note)
+
+
+def header_row(cuda: str, hip: str) -> Row | None:
+    """None if neither release has the header."""
+    old, new = (Path(inputs.rocm(release), "include", hip).is_file() for release in inputs.WITH_HEADERS)
+    return dated(Row(cuda, hip, "header"), old, new) if old or new else None
+
+
 def namespace_rows(name: str) -> list[Row]:
     namespace = name.replace("-", "_")
-    hip = sdk.read_hip(TEMPLATE_HEADERS[name])
+    old, new = (sdk.read_hip(TEMPLATE_HEADERS[name], release) for release in inputs.WITH_HEADERS)
+    hip = old | new
     rows = []
     for cuda, declared in cuda_names(name).items():
         if cuda.startswith(f"{namespace}::") and not CUB_INTERNAL.match(cuda) and not PRIVATE.search(declared.file):
             target = NAMESPACES[name] + cuda.removeprefix(namespace)
             if target in hip:
-                rows.append(Row(cuda, target, declared.kind, proof="compiled"))
+                rows.append(dated(Row(cuda, target, declared.kind), target in old, target in new))
             elif "::_" not in cuda:
                 rows.append(missing(cuda, declared.kind, exceptions.advice(cuda)))
         # Projects define macros such as CUB_CHECK themselves, so one that HIP lacks is not reported.
         elif re.match("CUB_(?!VERSION$)", cuda) and declared.body and f"HIP{cuda}" in hip and cuda not in hip:
-            rows.append(Row(cuda, f"HIP{cuda}", "macro", proof="compiled"))
+            rows.append(dated(Row(cuda, f"HIP{cuda}", "macro"), f"HIP{cuda}" in old, f"HIP{cuda}" in new))
     return rows
 
 
@@ -59,11 +72,11 @@ def cub_headers() -> list[Row]:
 def thrust_headers() -> list[Row]:
     rows = []
     for path in public_headers("thrust"):
-        target = path.replace("/cuda/", "/hip/")
-        if not Path(inputs.rocm(), "include", target).is_file():
+        row = header_row(path, path.replace("/cuda/", "/hip/"))
+        if not row:
             rows.append(missing(path, "header", exceptions.advice(path)))
-        elif target != path:
-            rows.append(Row(path, target, "header", proof="compiled"))
+        elif row.hip != path or row.since or row.removed:
+            rows.append(row)
     return rows
 
 

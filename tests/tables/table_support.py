@@ -24,10 +24,10 @@ def run(*command):
     return f"exit {result.returncode}\n{result.stdout}{result.stderr}"[:6000] if result.returncode else ""
 
 
-def hip_errors(source, *flags):
-    compiler = inputs.rocm() / "bin/amdclang++"
+def hip_errors(release, source, *flags):
+    compiler = inputs.rocm(release) / "bin/amdclang++"
     return run(compiler, "-x", "hip", "-std=c++17", "--offload-arch=gfx942", "-fsyntax-only", *flags, source)
 
 
-def host_flags():
-    return ["-D__HIP_PLATFORM_AMD__", "-isystem", inputs.rocm() / "include"]
+def host_flags(release):
+    return ["-D__HIP_PLATFORM_AMD__", "-isystem", inputs.rocm(release) / "include"]

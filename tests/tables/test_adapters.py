@@ -14,15 +14,11 @@ STRICT = ["-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
 QUIET = ["--offload-host-only", "-w"]
 
 
-def translate(folder, rocm):
-    sources = sorted(PROGRAMS.glob("*.c*"))
-    assert run(os.environ["HIPIFY_RS_BIN"], *sources, "-o", folder, "--rocm", rocm) == ""
-    return folder
-
-
 @pytest.fixture(scope="module")
-def translated(tmp_path_factory):
-    return translate(tmp_path_factory.mktemp("translated"), "6.4")
+def translated(tmp_path_factory, release):
+    folder = tmp_path_factory.mktemp("translated")
+    assert run(os.environ["HIPIFY_RS_BIN"], *sorted(PROGRAMS.glob("*.c*")), "-o", folder, "--rocm", release) == ""
+    return folder
 
 
 @pytest.mark.parametrize(
@@ -35,40 +31,32 @@ def translated(tmp_path_factory):
         ("libraries.hip", [*QUIET, "-DHIPBLAS_V2", "-DHIPBLAS_USE_HIP_HALF"]),
     ],
 )
-def test_a_translated_program_compiles(translated, name, flags):
-    assert hip_errors(translated / name, *flags) == ""
+def test_a_translated_program_compiles(translated, release, name, flags):
+    assert hip_errors(release, translated / name, *flags) == ""
 
 
 @pytest.mark.parametrize("language", ["c", "c++"])
-def test_the_driver_api_compiles_with_a_host_compiler(translated, language):
+def test_the_driver_api_compiles_with_a_host_compiler(translated, release, language):
     flags = [*STRICT, "-Wno-deprecated-declarations", "-Wno-unused-result", "-Wno-unused-but-set-parameter"]
-    assert run("cc", "-x", language, *flags, *host_flags(), translated / "driver.c") == ""
+    assert run("cc", "-x", language, *flags, *host_flags(release), translated / "driver.c") == ""
 
 
 @pytest.mark.parametrize("language", ["c", "c++"])
 @pytest.mark.parametrize("with_rocm", [False, True])
-def test_the_headers_raise_no_warning(tmp_path, language, with_rocm):
+def test_the_headers_raise_no_warning(tmp_path, release, language, with_rocm):
     source = tmp_path / "all.c"
     # Headers that C and C++ share are often included inside extern "C".
     body = includes(" ".join(HEADERS))
     source.write_text(body if language == "c" else f'extern "C" {{\n{body}}}\n')
-    assert run("cc", "-x", language, *STRICT, f"-I{COMPAT}", *(host_flags() if with_rocm else []), source) == ""
+    assert run("cc", "-x", language, *STRICT, f"-I{COMPAT}", *(host_flags(release) if with_rocm else []), source) == ""
 
 
-def test_the_adapters_pass_on_their_arguments(tmp_path):
-    compiler, program = inputs.rocm() / "bin/amdclang++", tmp_path / "behaviour"
-    flags = ["--offload-arch=gfx942", *QUIET, "-std=c++17", f"-I{COMPAT}", "-c"]
+def test_the_adapters_pass_on_their_arguments(tmp_path, release):
+    compiler, program = inputs.rocm(release) / "bin/amdclang++", tmp_path / "behaviour"
+    flags = ["--offload-arch=gfx942", *QUIET, "-std=c++17", "-fuse-cuid=none", f"-I{COMPAT}", "-c"]
     assert run(compiler, *flags, PROGRAMS / "behaviour.hip", "-o", f"{program}.o") == ""
     assert run("c++", f"{program}.o", "-o", program) == ""
     assert run(program) == ""
-
-
-@pytest.mark.slow
-def test_the_core_programs_compile_with_rocm_7(tmp_path):
-    newer = f"-I{inputs.unpacked('hip7.1')}"
-    translate(tmp_path, "7.1")
-    for name in ("runtime.hip", "cuda11.hip", "driver.c"):
-        assert hip_errors(tmp_path / name, *QUIET, newer) == ""
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from scripts.tables.__main__ import generate
 from scripts.tables.rows import Row, render
 
 KINDS = {"function", "type", "constant", "macro", "member", "namespace", "header"}
-RELEASES = [sdk.BASE_RELEASE, *sdk.NEWER_RELEASES]
+RELEASES = sdk.RELEASES
 ROWS = [row for rows in NAMES.values() for row in rows]
 
 

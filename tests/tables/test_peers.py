@@ -4,9 +4,9 @@ import re
 
 from table_support import NAMES, PORTS, torch_package
 
-from scripts.tables import exceptions, inputs, peers, sdk
+from scripts.tables import exceptions, inputs, peers
 
-TRANSLATED = {row.cuda for rows in NAMES.values() for row in rows if row.hip and row.applies(sdk.BASE_RELEASE)}
+TRANSLATED = {row.cuda for rows in NAMES.values() for row in rows if row.hip and row.applies(inputs.MAIN_RELEASE)}
 TRANSLATED |= {port.cuda for ports in PORTS.values() for port in ports}
 NOTES = {row.cuda: row.note for rows in NAMES.values() for row in rows}
 
@@ -21,7 +21,7 @@ def peer_names():
     """The names that a peer replaces with a word that is anywhere in ROCm's headers, even in a comment."""
     files = (path for path in (inputs.rocm() / "include").rglob("*") if path.is_file())
     words = {word for path in files for word in re.findall(r"\w+", path.read_text("latin-1"))}
-    script = inputs.rocm() / "bin/hipify-perl"
+    script = inputs.hipify_perl()
     tables = [peers.perl(script, routine) for routine in ("simple", "experimental", "MIOpen")]
     tables += peers.torch(torch_package()).values()
     return {cuda for table in tables for cuda, hip in table.items() if hip in words and hip != cuda}

@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from table_support import ADAPTERS, COMPAT, NAMES, hip_errors, torch_package
+from table_support import ADAPTERS, COMPAT, NAMES, PORTS, hip_errors, torch_package
 
 from scripts.tables import inputs
-from scripts.tables.libraries import HIP_CORE, HIP_DEFINES, LIBRARIES, TEMPLATE_HEADERS, includes
+from scripts.tables.libraries import HIP_DEFINES, LIBRARIES, TEMPLATE_HEADERS, includes
 from scripts.tables.rows import Row, cells
 
 
@@ -20,72 +20,71 @@ def mention(row):
     return f"#ifndef {row.hip}\n{using}#endif\n" if row.hip.isidentifier() else using
 
 
-def errors(tmp_path, headers, rows, *flags):
+def errors(tmp_path, release, headers, rows, *flags):
     source = tmp_path / "targets.hip"
     source.write_text(includes(f"hip/hip_runtime.h {headers}") + "".join(dict.fromkeys(map(mention, rows))))
-    return hip_errors(source, "--offload-host-only", "-w", *HIP_DEFINES, *flags)
+    return hip_errors(release, source, "--offload-host-only", "-w", *HIP_DEFINES, *flags)
 
 
-def compiled(*libraries):
-    return [row for library in libraries for row in NAMES[library] if row.proof == "compiled"]
+def compiled(release, *libraries):
+    return [row for library in libraries for row in NAMES[library] if row.proof == "compiled" and row.applies(release)]
 
 
-def test_the_targets_of_the_c_libraries_exist(tmp_path):
-    rows = compiled("hip", *(library.name for library in LIBRARIES))
+def test_the_targets_of_the_c_libraries_exist(tmp_path, release):
+    rows = compiled(release, "hip", *(library.name for library in LIBRARIES))
+    # A port takes their place, and HIP's headers for fp4 and fp6 exclude each other.
+    rows = [row for row in rows if row.cuda not in {port.cuda for port in PORTS["fp4_fp6"]}]
+    headers = " ".join([*(library.hip_headers for library in LIBRARIES), TEMPLATE_HEADERS["cub"]])
     assert len(rows) > 5000
-    assert (
-        errors(tmp_path, " ".join(library.hip_headers for library in LIBRARIES), rows, "-include", COMPAT / "api_dnn.h")
-        == ""
-    )
+    assert errors(tmp_path, release, headers, rows, "-include", COMPAT / "api_dnn.h") == ""
 
 
-def test_the_targets_of_the_template_libraries_exist(tmp_path):
-    assert errors(tmp_path, " ".join(TEMPLATE_HEADERS.values()), compiled(*TEMPLATE_HEADERS)) == ""
+def test_the_targets_of_the_template_libraries_exist(tmp_path, release):
+    assert errors(tmp_path, release, " ".join(TEMPLATE_HEADERS.values()), compiled(release, *TEMPLATE_HEADERS)) == ""
 
 
-def test_torchs_headers_exist(tmp_path):
+def test_torchs_headers_exist(tmp_path, release):
     source = tmp_path / "torch.hip"
-    checks = [f"#if !__has_include(<{row.hip}>)\n#error {row.hip}\n#endif\n" for row in compiled("torch", "torch-v2")]
+    checks = [
+        f"#if !__has_include(<{row.hip}>)\n#error {row.hip}\n#endif\n" for row in compiled(release, "torch", "torch-v2")
+    ]
     source.write_text("".join(checks))
     assert checks
-    assert hip_errors(source, "--offload-host-only", "-nogpuinc", f"-I{torch_package() / 'include'}") == ""
+    assert hip_errors(release, source, "--offload-host-only", "-nogpuinc", f"-I{torch_package() / 'include'}") == ""
 
 
 @pytest.mark.parametrize("header", ADAPTERS)
-def test_a_header_of_adapters_supplies_its_rows(tmp_path, header):
+def test_a_header_of_adapters_supplies_its_rows(tmp_path, release, header):
     # A row that only carries a note has a target from the library's own header.
     libraries = {"api_rand": "hiprand/hiprand.h hiprand/hiprand_kernel.h", "api_blas": "hipblaslt/hipblaslt.h"}
     ports = [port for port in ADAPTERS[header] if port.kind != "member"]
-    assert errors(tmp_path, libraries.get(header, ""), ports, "-include", COMPAT / f"{header}.h") == ""
+    assert errors(tmp_path, release, libraries.get(header, ""), ports, "-include", COMPAT / f"{header}.h") == ""
 
 
-def test_equal_enumerators_are_equal(tmp_path):
-    pairs = cells(inputs.MAPPINGS / "equal.tsv")
+def test_equal_enumerators_are_equal(tmp_path, release):
+    newer = {row.hip for rows in NAMES.values() for row in rows if not row.applies(release)}
+    pairs = [
+        pair
+        for pair in cells(inputs.MAPPINGS / "equal.tsv")
+        if release == "7.2" or not {*pair} & (newer | {"hipDeviceAttributePciDomainId"})
+    ]
     source = tmp_path / "equal.hip"
     headers = includes("hip/hip_runtime_api.h hipsparse/hipsparse.h miopen/miopen.h rccl/rccl.h")
     source.write_text(headers + "".join(f"static_assert({name} == {canonical});\n" for name, canonical in pairs))
     assert pairs
-    assert hip_errors(source, "--offload-host-only", "-w") == ""
+    assert hip_errors(release, source, "--offload-host-only", "-w") == ""
 
 
-def test_the_added_error_codes_are_not_hips(tmp_path):
+def test_the_added_error_codes_are_not_hips(tmp_path, release):
     added = {port.hip for port in ADAPTERS["api_errors"] if port.hip.startswith("hipify_error")}
     equal = {name for name, _ in cells(inputs.MAPPINGS / "equal.tsv")}
-    own = {row.hip for row in compiled("runtime", "driver") if re.match("hipError[A-Z]", row.hip)} - equal
+    own = {row.hip for row in compiled(release, "runtime", "driver") if re.match("hipError[A-Z]", row.hip)} - equal
     source = tmp_path / "codes.hip"
     cases = "".join(f"case {code}:\n" for code in sorted(added | own))
     source.write_text(f"void all(hipError_t status) {{ switch (status) {{\n{cases}break; }} }}\n")
-    assert hip_errors(source, "--offload-host-only", "-w", "-include", COMPAT / "api_errors.h") == ""
+    assert hip_errors(release, source, "--offload-host-only", "-w", "-include", COMPAT / "api_errors.h") == ""
 
 
-def test_a_target_that_does_not_exist_is_noticed(tmp_path):
+def test_a_target_that_does_not_exist_is_noticed(tmp_path, release):
     rows = [Row("cudaNothing", "hipNothing", "function"), Row("cub", "hipnothing", "namespace")]
-    assert errors(tmp_path, "", rows).count("error:") == len(rows)
-
-
-@pytest.mark.slow
-def test_the_core_targets_exist_in_rocm_7(tmp_path):
-    rows = [row for name in ("runtime", "driver") for row in NAMES[name] if row.hip and row.applies("7.1")]
-    rows = [row for row in rows if row.kind not in ("member", "header") and (row.proof == "compiled" or row.since)]
-    assert any(row.since for row in rows)
-    assert errors(tmp_path, HIP_CORE, rows, f"-I{inputs.unpacked('hip7.1')}") == ""
+    assert errors(tmp_path, release, "", rows).count("error:") == len(rows)

@@ -34,9 +34,18 @@ hipError_t hipLaunchKernel(const void*, dim3 grid, dim3, void** arguments, size_
     return saw(grid.x, shared, *(long*)arguments[0], *(double*)arguments[1]);
 }
 hipError_t hipLaunchCooperativeKernel(const void*, dim3, dim3, void**, unsigned, hipStream_t) { return saw(-1); }
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t) { return saw(seen[0], event); }
+hipError_t hipGraphKernelNodeSetAttribute(hipGraphNode_t, hipLaunchAttributeID id, const hipLaunchAttributeValue* value) {
+    return saw(id, value->priority);
+}
 
+#if hipblasVersionMajor < 3
+#define GEMM_EX hipblasGemmEx_v2
+#else
+#define GEMM_EX hipblasGemmEx
+#endif
 hipblasStatus_t hipblasSetMathMode(hipblasHandle_t, hipblasMath_t mode) { return saw<hipblasStatus_t>(mode); }
-hipblasStatus_t hipblasGemmEx_v2(hipblasHandle_t, hipblasOperation_t, hipblasOperation_t, int, int, int, const void*,
+hipblasStatus_t GEMM_EX(hipblasHandle_t, hipblasOperation_t, hipblasOperation_t, int, int, int, const void*,
                                  const void*, hipDataType a, int, const void*, hipDataType b, int, const void*, void*,
                                  hipDataType c, int, hipblasComputeType_t compute, hipblasGemmAlgo_t algorithm) {
     return saw<hipblasStatus_t>(a, b, c, compute, algorithm);
@@ -93,6 +102,15 @@ static void launches() {
 
     attribute.id = hipify_launch_cluster_dimension, attribute.val.clusterDim = {1, 2, 1};
     assert(hipify_hipLaunchKernelEx(&config, kernel, 0, 0) == hipErrorNotSupported);
+
+    // The event follows the launch.
+    attribute.id = hipify_launch_completion_event, attribute.val.launchCompletionEvent.event = at<hipEvent_t>(8);
+    hipify_hipLaunchKernelEx(&config, kernel, 0, 0);
+    assert((seen == Values{5, 8}));
+
+    attribute.val.priority = -3;
+    hipGraphKernelNodeSetAttribute(nullptr, hipLaunchAttributePriority, &attribute.val);
+    assert((seen == Values{hipLaunchAttributePriority, -3}));
 }
 
 static void libraries() {

@@ -55,3 +55,11 @@ const char* others(CUresult status, CUfunction kernel, nvrtcProgram program, cud
     cuGetErrorString(status, &text);
     return text;
 }
+
+int attributes(cudaGraphNode_t node) {
+    cudaKernelNodeAttrValue value;
+    cudaLaunchAttribute attribute;
+    cudaGraphKernelNodeGetAttribute(node, cudaLaunchAttributePriority, &value);
+    attribute.val = value;
+    return cudaGraphKernelNodeSetAttribute(node, cudaLaunchAttributePriority, &attribute.val);
+}
