@@ -10,10 +10,11 @@ A case is a folder with the input under in/ and an expect.txt of these lines:
     compile FILE        its translation must compile to an object for gfx942, with no extra flag
     has FILE TEXT       its translation contains TEXT
     lacks FILE TEXT     its translation does not
+    quiet               hipify-rs reports no error
     reports TEXT        hipify-rs prints TEXT, and exits with 0 or 1
 
 Paths after `link` and `root` are relative to in/; other paths are relative to the root. In every case the input
-must be left as it was. HIPIFY_RS_BIN names the binary and ROCM_PATH the folder from scripts/toolchains/rocm.sh.
+must be left as it was. HIPIFY_RS_BIN names the binary and ROCM_PATH a ROCm from scripts/toolchains.
 """
 
 import os
@@ -25,6 +26,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+KEYS = {"#", "link", "root", "include", "compile", "has", "lacks", "quiet", "reports"}
+
 
 def contents(folder: Path) -> dict[Path, bytes]:
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
@@ -32,6 +35,9 @@ def contents(folder: Path) -> dict[Path, bytes]:
 
 def first_fault(case: Path, work: Path) -> str | None:
     lines = [line.split(" ", 1) for line in (case / "expect.txt").read_text("utf-8").splitlines()]
+
+    if unknown := {line[0] for line in lines} - KEYS:
+        return f"expect.txt has the unknown key {min(unknown)}"
 
     def values(key: str) -> list[str]:
         return [line[1] for line in lines if line[0] == key]
@@ -55,6 +61,8 @@ def first_fault(case: Path, work: Path) -> str | None:
         return f"exit {done.returncode}: {printed.strip()[-120:]}"
     if contents(work / "in") != before:
         return "the input changed"
+    if ["quiet"] in lines and "error[" in printed:
+        return "reported: " + str(re.findall(r"error\[.*", printed)[0][:120])
     for text in values("reports"):
         if text not in printed:
             return f"not reported: {text}"

@@ -7,20 +7,77 @@
 HIPIFY_API_BEGIN
 // CUDA's numbers. Those that HIP has are the same, and all are within the range of its enum.
 #define hipify_launch_ignore ((hipLaunchAttributeID)0)
+#define hipify_launch_sync_policy ((hipLaunchAttributeID)3)
 #define hipify_launch_cluster_dimension ((hipLaunchAttributeID)4)
+#define hipify_launch_cluster_policy ((hipLaunchAttributeID)5)
 #define hipify_launch_programmatic_serialization ((hipLaunchAttributeID)6)
+#define hipify_launch_programmatic_event ((hipLaunchAttributeID)7)
+#define hipify_launch_sync_domain_map ((hipLaunchAttributeID)9)
+#define hipify_launch_sync_domain ((hipLaunchAttributeID)10)
+#define hipify_launch_preferred_cluster ((hipLaunchAttributeID)11)
+#define hipify_launch_completion_event ((hipLaunchAttributeID)12)
+#define hipify_launch_carveout ((hipLaunchAttributeID)14)
+
+typedef enum hipify_sync_domain { hipify_sync_domain_default, hipify_sync_domain_remote } hipify_sync_domain;
+typedef struct hipify_sync_domain_map {
+    unsigned char default_, remote;
+} hipify_sync_domain_map;
+typedef enum hipify_cluster_policy {
+    hipify_cluster_default,
+    hipify_cluster_spread,
+    hipify_cluster_balanced
+} hipify_cluster_policy;
+
+// HIP's union has some of these members, laid out alike.
+typedef union hipify_launch_value {
+    char pad[64];
+    hipAccessPolicyWindow accessPolicyWindow;
+    int cooperative, priority, programmaticStreamSerializationAllowed;
+    unsigned sharedMemCarveout;
+#if HIP_VERSION >= 70100000
+    hipSynchronizationPolicy syncPolicy;
+#endif
+    hipify_sync_domain memSyncDomain;
+    hipify_sync_domain_map memSyncDomainMap;
+    hipify_cluster_policy clusterSchedulingPolicyPreference;
+    struct {
+        unsigned x, y, z;
+    } clusterDim, preferredClusterDim;
+    struct {
+        hipEvent_t event;
+        int flags, triggerAtBlockStart;
+    } programmaticEvent;
+    struct {
+        hipEvent_t event;
+        int flags;
+    } launchCompletionEvent;
+} hipify_launch_value;
 
 typedef struct hipify_launch_attribute {
     hipLaunchAttributeID id;
-    union {
-        char pad[64];
-        hipAccessPolicyWindow accessPolicyWindow;
-        int cooperative, priority, programmaticStreamSerializationAllowed;
-        struct {
-            unsigned x, y, z;
-        } clusterDim;
-    } val;
+    hipify_launch_value val;
 } hipify_launch_attribute;
+
+// Streams and graph nodes take the same union.
+#ifdef __cplusplus
+#define HIPIFY_TAKES_VALUE(name, Owner, constness)                                                 \
+    template <class Value, class = decltype(&Value::launchCompletionEvent)>                        \
+    hipError_t name(Owner owner, hipLaunchAttributeID id, constness Value* value) {                \
+        return name(owner, id, reinterpret_cast<constness hipLaunchAttributeValue*>(value));       \
+    }
+HIPIFY_TAKES_VALUE(hipGraphKernelNodeSetAttribute, hipGraphNode_t, const)
+HIPIFY_TAKES_VALUE(hipGraphKernelNodeGetAttribute, hipGraphNode_t, )
+#if HIP_VERSION >= 70100000
+HIPIFY_TAKES_VALUE(hipStreamSetAttribute, hipStream_t, const)
+HIPIFY_TAKES_VALUE(hipStreamGetAttribute, hipStream_t, )
+#endif
+#undef HIPIFY_TAKES_VALUE
+#else
+#define hipGraphKernelNodeSetAttribute(node, id, value) hipGraphKernelNodeSetAttribute(node, id, (const void*)(value))
+#define hipGraphKernelNodeGetAttribute(node, id, value) hipGraphKernelNodeGetAttribute(node, id, (void*)(value))
+#define hipStreamSetAttribute(stream, id, value) hipStreamSetAttribute(stream, id, (const void*)(value))
+#define hipStreamGetAttribute(stream, id, value) hipStreamGetAttribute(stream, id, (void*)(value))
+#endif
 
 typedef struct hipify_launch_config {
     dim3 gridDim, blockDim;
@@ -41,11 +98,19 @@ static inline hipError_t hipify_hipLaunchKernelExC(const hipify_launch_config* c
             (attribute->val.clusterDim.x > 1 || attribute->val.clusterDim.y > 1 || attribute->val.clusterDim.z > 1))
             return hipErrorNotSupported;
     }
-    if (cooperative)
-        return hipLaunchCooperativeKernel(kernel, config->gridDim, config->blockDim, arguments,
-                                          (unsigned)config->dynamicSmemBytes, config->stream);
-    return hipLaunchKernel(kernel, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes,
-                           config->stream);
+    hipError_t status = cooperative ? hipLaunchCooperativeKernel(kernel, config->gridDim, config->blockDim, arguments,
+                                                                 (unsigned)config->dynamicSmemBytes, config->stream)
+                                    : hipLaunchKernel(kernel, config->gridDim, config->blockDim, arguments,
+                                                      config->dynamicSmemBytes, config->stream);
+    // CUDA may signal these events while the kernel runs, and at the latest when it ends.
+    for (unsigned i = 0; i < config->numAttrs && status == hipSuccess; ++i) {
+        const hipify_launch_attribute* attribute = &config->attrs[i];
+        if (attribute->id == hipify_launch_programmatic_event)
+            status = hipEventRecord(attribute->val.programmaticEvent.event, config->stream);
+        if (attribute->id == hipify_launch_completion_event)
+            status = hipEventRecord(attribute->val.launchCompletionEvent.event, config->stream);
+    }
+    return status;
 }
 
 #ifdef __cplusplus

@@ -8,6 +8,7 @@
 HIPIFY_API_BEGIN
 #include <roctracer/roctx.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define hipify_nvtx_version 3
 #define hipify_nvtx_attributes_size ((uint16_t)sizeof(hipify_nvtx_attributes))

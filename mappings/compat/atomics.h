@@ -1,6 +1,7 @@
 // The atomic functions and overloads that HIP lacks.
 #ifndef HIPIFY_ATOMICS_H
 #define HIPIFY_ATOMICS_H
+#include "any_memory.h"
 #include "half_core.h"
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
@@ -9,7 +10,8 @@ namespace hipify {
 namespace builtin {
 
 template <int scope, class Bits> HIPIFY_DEVICE_FN bool swap_if_equal(Bits* address, Bits& expected, Bits desired) {
-    return __hip_atomic_compare_exchange_strong(address, &expected, desired, __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope);
+    constexpr int order = __ATOMIC_RELAXED;
+    HIPIFY_RETURN_ATOMIC(scope, false, __hip_atomic_compare_exchange_strong(address, &expected, desired, order, order, scope));
 }
 
 // How to add atomically to the types for which HIP cannot. CUDA too makes each element of a vector atomic by itself.
@@ -46,6 +48,13 @@ template <class Vector> struct vector_adder {
 };
 template <> struct atomic_adder<float2> : vector_adder<float2> {};
 template <> struct atomic_adder<float4> : vector_adder<float4> {};
+
+// The compiler's own increment and decrement are never for any memory.
+template <class Change> HIPIFY_DEVICE_FN unsigned update_in_system(unsigned* address, Change change) {
+    unsigned old = __hip_atomic_load(address, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_SYSTEM);
+    while (!swap_if_equal<__HIP_MEMORY_SCOPE_SYSTEM>(address, old, change(old))) {}
+    return old;
+}
 
 template <class T, class Wanted> using only_for = typename only_if<__is_same(T, Wanted), T>::type;
 
@@ -101,10 +110,10 @@ HIPIFY_IN_BLOCK(atomicOr)
 HIPIFY_IN_BLOCK(atomicXor)
 
 HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_atomicInc_system(unsigned* address, unsigned limit) {
-    return __builtin_amdgcn_atomic_inc32(address, limit, __ATOMIC_RELAXED, "");
+    return hipify::builtin::update_in_system(address, [=](unsigned old) { return old >= limit ? 0 : old + 1; });
 }
 HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_atomicDec_system(unsigned* address, unsigned limit) {
-    return __builtin_amdgcn_atomic_dec32(address, limit, __ATOMIC_RELAXED, "");
+    return hipify::builtin::update_in_system(address, [=](unsigned old) { return !old || old > limit ? limit : old - 1; });
 }
 
 #undef HIPIFY_ADD

@@ -3,6 +3,7 @@
 #ifndef HIPIFY_BF16_TYPE_H
 #define HIPIFY_BF16_TYPE_H
 #include "half_compare.h"
+#include "host_conversions.h"
 #ifdef HIPIFY_SEES_HIP
 extern "C++" {
 #ifdef __HIP__

@@ -1,9 +1,12 @@
-// What `using namespace cub` becomes: the names of cub_warp.h, and hipCUB's for the rest. They are listed one by one,
+// What `using namespace cub` becomes: the names of these headers, and hipCUB's for the rest. They are listed one by one,
 // because a using-directive for hipCUB would make the first kind ambiguous.
 #ifndef HIPIFY_CUB_NAMES_H
 #define HIPIFY_CUB_NAMES_H
+#include "cub_arithmetic.h"
+#include "cub_device.h"
+#include "cub_iterators.h"
 #include "cub_warp.h"
-#if defined(__cplusplus) && defined(__HIP__) && __has_include(<hipcub/hipcub.hpp>)
+#ifdef HIPIFY_CUB
 
 namespace hipify_cub {
 #define HIPIFY_USE(name) using hipcub::name __attribute__((using_if_exists));
@@ -23,33 +26,32 @@ HIPIFY_USE(BlockRakingLayout) HIPIFY_USE(BlockReduce) HIPIFY_USE(BlockReduceAlgo
 HIPIFY_USE(BlockScan) HIPIFY_USE(BlockScanAlgorithm) HIPIFY_USE(BlockStoreAlgorithm) HIPIFY_USE(CTA_SYNC)
 HIPIFY_USE(CacheLoadModifier) HIPIFY_USE(CacheModifiedInputIterator) HIPIFY_USE(CacheModifiedOutputIterator)
 HIPIFY_USE(CacheStoreModifier) HIPIFY_USE(CachingDeviceAllocator) HIPIFY_USE(CastOp) HIPIFY_USE(Category)
-HIPIFY_USE(ConstantInputIterator) HIPIFY_USE(CountingInputIterator) HIPIFY_USE(CubVector) HIPIFY_USE(Debug)
-HIPIFY_USE(DeviceAdjacentDifference) HIPIFY_USE(DeviceCopy) HIPIFY_USE(DeviceHistogram) HIPIFY_USE(DeviceMemcpy)
-HIPIFY_USE(DeviceMergeSort) HIPIFY_USE(DevicePartition) HIPIFY_USE(DeviceRadixSort) HIPIFY_USE(DeviceReduce)
-HIPIFY_USE(DeviceRunLengthEncode) HIPIFY_USE(DeviceScan) HIPIFY_USE(DeviceSegmentedRadixSort)
-HIPIFY_USE(DeviceSegmentedReduce) HIPIFY_USE(DeviceSegmentedSort) HIPIFY_USE(DeviceSelect) HIPIFY_USE(DeviceSpmv)
-HIPIFY_USE(Difference) HIPIFY_USE(DiscardOutputIterator) HIPIFY_USE(DivideAndRoundUp) HIPIFY_USE(Division)
-HIPIFY_USE(DoubleBuffer) HIPIFY_USE(Equality) HIPIFY_USE(FLOATING_POINT) HIPIFY_USE(FillAndResetDrainKernel)
-HIPIFY_USE(FpLimits) HIPIFY_USE(FutureValue) HIPIFY_USE(GRID_MAPPING_DYNAMIC) HIPIFY_USE(GRID_MAPPING_RAKE)
-HIPIFY_USE(GRID_MAPPING_STRIP_MINE) HIPIFY_USE(GridEvenShare) HIPIFY_USE(GridMappingStrategy) HIPIFY_USE(GridQueue)
-HIPIFY_USE(IADD3) HIPIFY_USE(Inequality) HIPIFY_USE(InequalityWrapper) HIPIFY_USE(Int2Type) HIPIFY_USE(KeyValuePair)
-HIPIFY_USE(LOAD_CA) HIPIFY_USE(LOAD_CG) HIPIFY_USE(LOAD_CS) HIPIFY_USE(LOAD_CV) HIPIFY_USE(LOAD_DEFAULT)
-HIPIFY_USE(LOAD_LDG) HIPIFY_USE(LOAD_VOLATILE) HIPIFY_USE(LoadDirectBlocked) HIPIFY_USE(LoadDirectBlockedVectorized)
-HIPIFY_USE(LoadDirectStriped) HIPIFY_USE(Log2) HIPIFY_USE(LowerBound) HIPIFY_USE(MAX_VEC_ELEMENTS)
-HIPIFY_USE(MakeBinaryFlip) HIPIFY_USE(Max) HIPIFY_USE(MergePath) HIPIFY_USE(MergePathSearch) HIPIFY_USE(MidPoint)
-HIPIFY_USE(Min) HIPIFY_USE(NOT_A_NUMBER) HIPIFY_USE(NullType) HIPIFY_USE(NumericTraits) HIPIFY_USE(PRMT)
-HIPIFY_USE(PowerOfTwo) HIPIFY_USE(RadixSortTwiddle) HIPIFY_USE(ReduceByKeyOp) HIPIFY_USE(ReduceBySegmentOp)
-HIPIFY_USE(RowMajorTid) HIPIFY_USE(SHL_ADD) HIPIFY_USE(SHR_ADD) HIPIFY_USE(SIGNED_INTEGER) HIPIFY_USE(STORE_CG)
-HIPIFY_USE(STORE_CS) HIPIFY_USE(STORE_DEFAULT) HIPIFY_USE(STORE_VOLATILE) HIPIFY_USE(STORE_WB) HIPIFY_USE(STORE_WT)
-HIPIFY_USE(SerialMerge) HIPIFY_USE(ShiftDigitExtractor) HIPIFY_USE(StableOddEvenSort) HIPIFY_USE(StoreDirectBlocked)
-HIPIFY_USE(StoreDirectBlockedVectorized) HIPIFY_USE(StoreDirectStriped) HIPIFY_USE(Sum) HIPIFY_USE(Swap)
-HIPIFY_USE(SwizzleScanOp) HIPIFY_USE(TexObjInputIterator) HIPIFY_USE(ThreadLoad) HIPIFY_USE(ThreadStore)
-HIPIFY_USE(Traits) HIPIFY_USE(TransformInputIterator) HIPIFY_USE(UNSIGNED_INTEGER) HIPIFY_USE(Uninitialized)
-HIPIFY_USE(UnitWord) HIPIFY_USE(UpperBound) HIPIFY_USE(WARP_EXCHANGE_SHUFFLE) HIPIFY_USE(WARP_EXCHANGE_SMEM)
-HIPIFY_USE(WARP_LOAD_DIRECT) HIPIFY_USE(WARP_LOAD_STRIPED) HIPIFY_USE(WARP_LOAD_TRANSPOSE)
-HIPIFY_USE(WARP_LOAD_VECTORIZE) HIPIFY_USE(WARP_STORE_DIRECT) HIPIFY_USE(WARP_STORE_STRIPED)
-HIPIFY_USE(WARP_STORE_TRANSPOSE) HIPIFY_USE(WARP_STORE_VECTORIZE) HIPIFY_USE(WarpExchangeAlgorithm)
-HIPIFY_USE(WarpLoadAlgorithm) HIPIFY_USE(WarpStoreAlgorithm) HIPIFY_USE(max) HIPIFY_USE(min)
+HIPIFY_USE(CubVector) HIPIFY_USE(Debug) HIPIFY_USE(DeviceAdjacentDifference) HIPIFY_USE(DeviceCopy)
+HIPIFY_USE(DeviceHistogram) HIPIFY_USE(DeviceMemcpy) HIPIFY_USE(DeviceMergeSort) HIPIFY_USE(DevicePartition)
+HIPIFY_USE(DeviceRadixSort) HIPIFY_USE(DeviceReduce) HIPIFY_USE(DeviceRunLengthEncode) HIPIFY_USE(DeviceScan)
+HIPIFY_USE(DeviceSegmentedRadixSort) HIPIFY_USE(DeviceSegmentedReduce) HIPIFY_USE(DeviceSegmentedSort)
+HIPIFY_USE(DeviceSelect) HIPIFY_USE(DeviceTransform) HIPIFY_USE(Difference) HIPIFY_USE(DivideAndRoundUp)
+HIPIFY_USE(Division) HIPIFY_USE(DoubleBuffer) HIPIFY_USE(Equality) HIPIFY_USE(FLOATING_POINT)
+HIPIFY_USE(FillAndResetDrainKernel) HIPIFY_USE(FpLimits) HIPIFY_USE(FutureValue) HIPIFY_USE(GRID_MAPPING_DYNAMIC)
+HIPIFY_USE(GRID_MAPPING_RAKE) HIPIFY_USE(GRID_MAPPING_STRIP_MINE) HIPIFY_USE(GridEvenShare)
+HIPIFY_USE(GridMappingStrategy) HIPIFY_USE(GridQueue) HIPIFY_USE(IADD3) HIPIFY_USE(Inequality)
+HIPIFY_USE(InequalityWrapper) HIPIFY_USE(Int2Type) HIPIFY_USE(KeyValuePair) HIPIFY_USE(LOAD_CA) HIPIFY_USE(LOAD_CG)
+HIPIFY_USE(LOAD_CS) HIPIFY_USE(LOAD_CV) HIPIFY_USE(LOAD_DEFAULT) HIPIFY_USE(LOAD_LDG) HIPIFY_USE(LOAD_VOLATILE)
+HIPIFY_USE(LoadDirectBlocked) HIPIFY_USE(LoadDirectBlockedVectorized) HIPIFY_USE(LoadDirectStriped) HIPIFY_USE(Log2)
+HIPIFY_USE(LowerBound) HIPIFY_USE(MAX_VEC_ELEMENTS) HIPIFY_USE(MakeBinaryFlip) HIPIFY_USE(Max) HIPIFY_USE(MergePath)
+HIPIFY_USE(MergePathSearch) HIPIFY_USE(MidPoint) HIPIFY_USE(Min) HIPIFY_USE(NOT_A_NUMBER) HIPIFY_USE(NullType)
+HIPIFY_USE(NumericTraits) HIPIFY_USE(PRMT) HIPIFY_USE(PowerOfTwo) HIPIFY_USE(RadixSortTwiddle) HIPIFY_USE(ReduceByKeyOp)
+HIPIFY_USE(ReduceBySegmentOp) HIPIFY_USE(RowMajorTid) HIPIFY_USE(SHL_ADD) HIPIFY_USE(SHR_ADD) HIPIFY_USE(SIGNED_INTEGER)
+HIPIFY_USE(STORE_CG) HIPIFY_USE(STORE_CS) HIPIFY_USE(STORE_DEFAULT) HIPIFY_USE(STORE_VOLATILE) HIPIFY_USE(STORE_WB)
+HIPIFY_USE(STORE_WT) HIPIFY_USE(SerialMerge) HIPIFY_USE(ShiftDigitExtractor) HIPIFY_USE(StableOddEvenSort)
+HIPIFY_USE(StoreDirectBlocked) HIPIFY_USE(StoreDirectBlockedVectorized) HIPIFY_USE(StoreDirectStriped) HIPIFY_USE(Sum)
+HIPIFY_USE(Swap) HIPIFY_USE(SwizzleScanOp) HIPIFY_USE(TexObjInputIterator) HIPIFY_USE(ThreadLoad)
+HIPIFY_USE(ThreadReduce) HIPIFY_USE(ThreadStore) HIPIFY_USE(Traits) HIPIFY_USE(UNSIGNED_INTEGER)
+HIPIFY_USE(Uninitialized) HIPIFY_USE(UnitWord) HIPIFY_USE(UpperBound) HIPIFY_USE(WARP_EXCHANGE_SHUFFLE)
+HIPIFY_USE(WARP_EXCHANGE_SMEM) HIPIFY_USE(WARP_LOAD_DIRECT) HIPIFY_USE(WARP_LOAD_STRIPED)
+HIPIFY_USE(WARP_LOAD_TRANSPOSE) HIPIFY_USE(WARP_LOAD_VECTORIZE) HIPIFY_USE(WARP_STORE_DIRECT)
+HIPIFY_USE(WARP_STORE_STRIPED) HIPIFY_USE(WARP_STORE_TRANSPOSE) HIPIFY_USE(WARP_STORE_VECTORIZE)
+HIPIFY_USE(WarpExchangeAlgorithm) HIPIFY_USE(WarpLoadAlgorithm) HIPIFY_USE(WarpStoreAlgorithm)
 #undef HIPIFY_USE
 }  // namespace hipify_cub
 

@@ -2,11 +2,10 @@
 // unit defines HIPIFY_WARP_NATIVE, and hand the work to hipCUB where it accepts a size.
 #ifndef HIPIFY_CUB_WARP_H
 #define HIPIFY_CUB_WARP_H
+#include "cub_core.h"
 #include "warp_core.h"
-#if defined(__cplusplus) && defined(__HIP__) && __has_include(<hipcub/hipcub.hpp>)
+#ifdef HIPIFY_CUB
 extern "C++" {
-#include <chrono>  // Some versions of rocPRIM need it and do not include it.
-#include <hipcub/hipcub.hpp>
 
 namespace hipify {
 inline namespace HIPIFY_WARP_MODE {

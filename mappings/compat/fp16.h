@@ -2,6 +2,7 @@
 #ifndef HIPIFY_FP16_H
 #define HIPIFY_FP16_H
 #include "half_compare.h"
+#include "host_conversions.h"
 #ifdef HIPIFY_SEES_HIP
 extern "C++" {
 #ifndef __HIPCC_RTC__

@@ -1,6 +1,7 @@
 // PTX's atomic operations.
 #ifndef HIPIFY_PTX_ATOMIC_H
 #define HIPIFY_PTX_ATOMIC_H
+#include "any_memory.h"
 #include "ptx_float.h"
 #include "ptx_memory.h"
 #ifdef HIPIFY_PTX_FN
@@ -13,9 +14,10 @@ HIPIFY_PTX_FN reg hipify_ptx_atom_cas(reg address, reg compare, reg value) {
     typedef typename integer_of<width(T), false>::type word;
     constexpr int on_failure = Order == dot_acquire || Order == dot_acq_rel ? __ATOMIC_ACQUIRE : __ATOMIC_RELAXED;
     word seen = compare;
-    __hip_atomic_compare_exchange_strong((word*)pointer<Space>(address), &seen, word(value), memory_order(Order),
-                                         on_failure, memory_scope(Scope));
-    return seen;
+    constexpr int order = memory_order(Order), scope = memory_scope(Scope);
+    word* at = (word*)pointer<Space>(address);
+    HIPIFY_RETURN_ATOMIC(scope, false,
+                         (__hip_atomic_compare_exchange_strong(at, &seen, word(value), order, on_failure, scope), seen));
 }
 
 // The operations that need a loop.
@@ -31,7 +33,7 @@ template <dot Order, dot Scope, dot Space, dot Op, dot T> HIPIFY_PTX_FN reg hipi
     auto value = as<T>(b);
     auto* at = (decltype(value)*)pointer<Space>(address);
     if (Op == dot_add && (T == dot_f32 || T == dot_f64))
-        return hipify_ptx_in(__hip_atomic_fetch_add((real<T>*)at, decode<T>(b), order, scope));
+        HIPIFY_RETURN_ATOMIC(scope, true, hipify_ptx_in(__hip_atomic_fetch_add((real<T>*)at, decode<T>(b), order, scope)));
     if (is_float(T) || Op == dot_inc || Op == dot_dec) {
         reg old = __hip_atomic_load(at, __ATOMIC_RELAXED, scope), expected;
         do {
@@ -40,13 +42,13 @@ template <dot Order, dot Scope, dot Space, dot Op, dot T> HIPIFY_PTX_FN reg hipi
         } while (old != expected);
         return old;
     }
-    if (Op == dot_add) return __hip_atomic_fetch_add(at, value, order, scope);
-    if (Op == dot_min) return __hip_atomic_fetch_min(at, value, order, scope);
-    if (Op == dot_max) return __hip_atomic_fetch_max(at, value, order, scope);
-    if (Op == dot_and) return __hip_atomic_fetch_and(at, value, order, scope);
-    if (Op == dot_or) return __hip_atomic_fetch_or(at, value, order, scope);
-    if (Op == dot_xor) return __hip_atomic_fetch_xor(at, value, order, scope);
-    return __hip_atomic_exchange(at, value, order, scope);
+    if (Op == dot_add) HIPIFY_RETURN_ATOMIC(scope, false, __hip_atomic_fetch_add(at, value, order, scope));
+    if (Op == dot_min) HIPIFY_RETURN_ATOMIC(scope, false, __hip_atomic_fetch_min(at, value, order, scope));
+    if (Op == dot_max) HIPIFY_RETURN_ATOMIC(scope, false, __hip_atomic_fetch_max(at, value, order, scope));
+    if (Op == dot_and) HIPIFY_RETURN_ATOMIC(scope, false, __hip_atomic_fetch_and(at, value, order, scope));
+    if (Op == dot_or) HIPIFY_RETURN_ATOMIC(scope, false, __hip_atomic_fetch_or(at, value, order, scope));
+    if (Op == dot_xor) HIPIFY_RETURN_ATOMIC(scope, false, __hip_atomic_fetch_xor(at, value, order, scope));
+    HIPIFY_RETURN_ATOMIC(scope, false, __hip_atomic_exchange(at, value, order, scope));
 }
 
 // As in PTX, each value of a vector is updated on its own.

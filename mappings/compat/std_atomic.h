@@ -1,6 +1,7 @@
 // cuda::atomic and cuda::atomic_ref, with their thread scopes, for types of up to 8 bytes.
 #ifndef HIPIFY_STD_ATOMIC_H
 #define HIPIFY_STD_ATOMIC_H
+#include "any_memory.h"
 #include "std_core.h"
 #if defined(HIPIFY_HAS_STD) && (defined(__GNUC__) || defined(__clang__))
 extern "C++" {
@@ -11,10 +12,12 @@ extern "C++" {
 #define HIPIFY_ATOMIC(hip, gnu, ...) __hip_atomic_##hip(__VA_ARGS__, hipify_cuda::hip_scope(scope))
 #define HIPIFY_ATOMIC_SWAP(at, expected, desired, success, failure) \
     HIPIFY_ATOMIC(compare_exchange_strong, , at, expected, desired, success, failure)
+#define HIPIFY_RETURN(...) HIPIFY_RETURN_ATOMIC(hipify_cuda::hip_scope(scope), std::is_floating_point_v<T>, __VA_ARGS__)
 #else
 #define HIPIFY_ATOMIC(hip, gnu, ...) __atomic_##gnu(__VA_ARGS__)
 #define HIPIFY_ATOMIC_SWAP(at, expected, desired, success, failure) \
     __atomic_compare_exchange_n(at, expected, desired, false, success, failure)
+#define HIPIFY_RETURN(...) return __VA_ARGS__
 #endif
 
 namespace hipify_cuda {
@@ -65,6 +68,9 @@ template <class Self, class T, thread_scope scope> class atomic_operations {
         __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
         return to;
     }
+    HIPIFY_STD_FN bool swap(Bits& expected, Bits desired, memory_order success, memory_order failure) const {
+        HIPIFY_RETURN(HIPIFY_ATOMIC_SWAP(bits(), &expected, desired, int(success), int(failure)));
+    }
     template <class Change> HIPIFY_STD_FN T update(memory_order order, Change change) const {
         T old = load(memory_order_relaxed);
         while (!compare_exchange_strong(old, change(old), order)) {}
@@ -83,11 +89,11 @@ template <class Self, class T, thread_scope scope> class atomic_operations {
         HIPIFY_ATOMIC(store, store_n, bits(), as<Bits>(value), int(order));
     }
     HIPIFY_STD_FN T exchange(T value, memory_order order = memory_order_seq_cst) const {
-        return as<T>(HIPIFY_ATOMIC(exchange, exchange_n, bits(), as<Bits>(value), int(order)));
+        HIPIFY_RETURN(as<T>(HIPIFY_ATOMIC(exchange, exchange_n, bits(), as<Bits>(value), int(order))));
     }
     HIPIFY_STD_FN bool compare_exchange_strong(T& expected, T desired, memory_order success, memory_order failure) const {
         Bits found = as<Bits>(expected);
-        bool swapped = HIPIFY_ATOMIC_SWAP(bits(), &found, as<Bits>(desired), int(success), int(failure));
+        bool swapped = swap(found, as<Bits>(desired), success, failure);
         if (!swapped) expected = as<T>(found);
         return swapped;
     }
@@ -101,9 +107,9 @@ template <class Self, class T, thread_scope scope> class atomic_operations {
     HIPIFY_STD_FN operator T() const { return load(); }
 
     HIPIFY_STD_FN T fetch_add(Step step, memory_order order = memory_order_seq_cst) const {
-        if constexpr (std::is_integral_v<T>) return HIPIFY_ATOMIC(fetch_add, fetch_add, object(), step, int(order));
+        if constexpr (std::is_integral_v<T>) HIPIFY_RETURN(HIPIFY_ATOMIC(fetch_add, fetch_add, object(), step, int(order)));
 #ifdef __HIP_DEVICE_COMPILE__
-        else if constexpr (std::is_floating_point_v<T>) return HIPIFY_ATOMIC(fetch_add, , object(), step, int(order));
+        else if constexpr (std::is_floating_point_v<T>) HIPIFY_RETURN(HIPIFY_ATOMIC(fetch_add, , object(), step, int(order)));
 #endif
         else return update(order, [=](T old) { return T(old + step); });
     }
@@ -113,19 +119,19 @@ template <class Self, class T, thread_scope scope> class atomic_operations {
     }
     HIPIFY_STD_FN T fetch_min(T value, memory_order order = memory_order_seq_cst) const {
 #ifdef __HIP_DEVICE_COMPILE__
-        if constexpr (std::is_integral_v<T>) return HIPIFY_ATOMIC(fetch_min, , object(), value, int(order));
+        if constexpr (std::is_integral_v<T>) HIPIFY_RETURN(HIPIFY_ATOMIC(fetch_min, , object(), value, int(order)));
 #endif
         return update(order, [=](T old) { return value < old ? value : old; });
     }
     HIPIFY_STD_FN T fetch_max(T value, memory_order order = memory_order_seq_cst) const {
 #ifdef __HIP_DEVICE_COMPILE__
-        if constexpr (std::is_integral_v<T>) return HIPIFY_ATOMIC(fetch_max, , object(), value, int(order));
+        if constexpr (std::is_integral_v<T>) HIPIFY_RETURN(HIPIFY_ATOMIC(fetch_max, , object(), value, int(order)));
 #endif
         return update(order, [=](T old) { return old < value ? value : old; });
     }
 #define HIPIFY_BITWISE(name, symbol)                                                                     \
     HIPIFY_STD_FN T name(T value, memory_order order = memory_order_seq_cst) const {                     \
-        return HIPIFY_ATOMIC(name, name, object(), value, int(order));                                   \
+        HIPIFY_RETURN(HIPIFY_ATOMIC(name, name, object(), value, int(order)));                           \
     }                                                                                                    \
     HIPIFY_STD_FN T operator symbol##=(T value) const { return name(value) symbol value; }
     HIPIFY_BITWISE(fetch_and, &)
@@ -186,6 +192,7 @@ using ::std::memory_order_release, ::std::memory_order_acq_rel, ::std::memory_or
 
 #undef HIPIFY_ATOMIC
 #undef HIPIFY_ATOMIC_SWAP
+#undef HIPIFY_RETURN
 }  // extern "C++"
 #endif
 #endif

@@ -23,7 +23,8 @@ inline namespace HIPIFY_WARP_MODE {
 constexpr int wave_size = 64;
 #elif defined(__AMDGCN_WAVEFRONT_SIZE__)
 constexpr int wave_size = __AMDGCN_WAVEFRONT_SIZE__;
-#elif defined(__GFX8__) || defined(__GFX9__) || defined(__SPIRV__)
+// Newer compilers have no macro for it, and -mwavefrontsize64 shows only in the builtins that they offer.
+#elif defined(__SPIRV__) || !__has_builtin(__builtin_amdgcn_ballot_w32)
 constexpr int wave_size = 64;
 #else
 constexpr int wave_size = 32;

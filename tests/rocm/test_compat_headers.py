@@ -1,21 +1,15 @@
 """Every compatibility header obeys the rules in mappings/README.md, and supplies what its rows promise."""
 
-import os
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
+from rocm_support import COMPAT, MAPPINGS, STRICT, errors, hip_errors, is_rocm_7
 
-MAPPINGS = Path(__file__).resolve().parents[2] / "mappings"
-COMPAT = MAPPINGS / "compat"
 HEADERS = sorted(path.name for path in COMPAT.glob("*.h"))
 PORTS = {
     f"{path.stem}.h": [line.split("\t") for line in path.read_text().splitlines() if not line.startswith("#")]
     for path in sorted((MAPPINGS / "ports").glob("*.tsv"))
 }
-STRICT = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I", COMPAT]
 TORCH = ["-std=c++20", "-D__HIP_NO_HALF_OPERATORS__=1", "-D__HIP_NO_HALF_CONVERSIONS__=1", "-DHIPBLAS_V2"]
 SYNC = ["-DHIP_ENABLE_WARP_SYNC_BUILTINS"]
 # Between them, each choice meets each GPU.
@@ -25,19 +19,6 @@ SETUPS = {
     "gfx942-torch-sync": ["--offload-arch=gfx942", "--offload-device-only", *TORCH, *SYNC],
     "gfx1100-torch": ["--offload-arch=gfx1100", "--offload-device-only", *TORCH],
 }
-
-
-def errors(*command):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=600, check=False)
-    return f"exit {done.returncode}\n{done.stderr[:6000]}" if done.returncode else ""
-
-
-def rocm():
-    return Path(os.environ["ROCM_PATH"])
-
-
-def hip_errors(*arguments):
-    return errors(rocm() / "bin/amdclang++", "-x", "hip", "-std=c++17", *STRICT, *arguments)
 
 
 def source(folder, headers, rest=""):
@@ -97,37 +78,52 @@ def test_each_header_is_harmless_without_rocm(tmp_path, language):
 
 @pytest.mark.parametrize("platform", [[], ["-D__HIP_PLATFORM_AMD__"]])
 @pytest.mark.parametrize(("language", "standard"), [("c", "c99"), ("c++", "c++11"), ("c++", "c++20")])
-def test_the_headers_are_harmless_under_a_host_compiler_with_rocm(tmp_path, language, standard, platform):
-    flags = [f"-std={standard}", *platform, "-isystem", rocm() / "include", *STRICT]
+def test_the_headers_are_harmless_under_a_host_compiler_with_rocm(tmp_path, rocm, language, standard, platform):
+    flags = [f"-std={standard}", *platform, "-isystem", rocm / "include", *STRICT]
     assert errors("gcc", "-x", language, *flags, source(tmp_path, HEADERS * 2)) == ""
 
 
 @pytest.mark.parametrize("setup", SETUPS)
-def test_the_headers_compile_together(tmp_path, setup):
-    assert hip_errors(*SETUPS[setup], source(tmp_path, HEADERS)) == ""
+def test_the_headers_compile_together(tmp_path, rocm, setup):
+    assert hip_errors(rocm, *SETUPS[setup], source(tmp_path, HEADERS)) == ""
 
 
-def test_the_headers_compile_over_hip_7(tmp_path):
-    [newer] = Path(os.environ["TORCH_VENV"]).glob("lib/python*/site-packages/triton/backends/amd/include/hip")
-    for folder in (rocm() / "include/hip", newer):
-        shutil.copytree(folder, tmp_path / "hip", dirs_exist_ok=True)
-    flags = ["--offload-arch=gfx942", "-I", tmp_path, "--system-header-prefix=hip/"]
-    proof = "static_assert(HIP_VERSION_MAJOR == 7);\n"
-    assert hip_errors(*flags, source(tmp_path, HEADERS[::-1], proof)) == ""
+def test_the_headers_compile_in_the_opposite_order(tmp_path, rocm):
+    assert (
+        hip_errors(
+            rocm,
+            "--offload-arch=gfx950" if is_rocm_7(rocm) else "--offload-arch=gfx90a",
+            source(tmp_path, HEADERS[::-1]),
+        )
+        == ""
+    )
+
+
+def test_all_but_those_that_raise_the_standard_compile_as_cxx11(tmp_path, rocm):
+    for standard, newer in [("c++11", ("cub_", "ptx")), ("c++14", ("cub_",))]:
+        headers = [header for header in HEADERS if not header.startswith(newer)]
+        assert hip_errors(rocm, "--offload-arch=gfx1201", "-w", f"-std={standard}", source(tmp_path, headers)) == ""
+
+
+def test_using_namespace_cub_brings_every_name_of_the_table():
+    rows = [line.split("\t") for line in (MAPPINGS / "names/cub.tsv").read_text().splitlines()]
+    ported = {row[0] for rows in PORTS.values() for row in rows}
+    names = {row[0].removeprefix("cub::") for row in rows if row[1:] and "::" in row[1] and row[0] not in ported}
+    assert names == set(re.findall(r"HIPIFY_USE\((\w+)\)", (COMPAT / "cub_names.h").read_text())) - {"name"}
 
 
 # One setup each, in turn, because a compile takes most of a second.
 @pytest.mark.parametrize("header", PORTS)
-def test_a_header_supplies_its_rows_when_it_comes_first(tmp_path, header):
+def test_a_header_supplies_its_rows_when_it_comes_first(tmp_path, rocm, header):
     flags = list(SETUPS.values())[list(PORTS).index(header) % len(SETUPS)]
-    assert hip_errors(*flags, "--offload-device-only", first_in_a_file(tmp_path, header)) == ""
+    assert hip_errors(rocm, *flags, "--offload-device-only", first_in_a_file(tmp_path, header)) == ""
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("setup", SETUPS)
 @pytest.mark.parametrize("header", HEADERS)
-def test_each_header_comes_first_in_each_setup(tmp_path, header, setup):
-    assert hip_errors(*SETUPS[setup], first_in_a_file(tmp_path, header)) == ""
+def test_each_header_comes_first_in_each_setup(tmp_path, rocm, header, setup):
+    assert hip_errors(rocm, *SETUPS[setup], first_in_a_file(tmp_path, header)) == ""
 
 
 def test_a_missing_target_is_noticed(tmp_path):

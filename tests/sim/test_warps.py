@@ -1,6 +1,5 @@
 """The warp headers against CUDA's documented results."""
 
-import shutil
 from pathlib import Path
 
 import pytest
@@ -23,16 +22,19 @@ def test_native_warps_span_the_wavefront(name, lanes):
     simulator.run(PROGRAMS / f"{name}.hip", lanes=[lanes], flags=flags)
 
 
-@pytest.fixture(scope="module")
-def hip_7(tmp_path_factory):
-    """HIP 7.1's core headers, which torch's triton carries, laid over the installed ones."""
-    folder = tmp_path_factory.mktemp("hip7")
-    [newer] = Path(simulator.setting("TORCH_VENV")).glob("lib/python*/site-packages/triton/backends/amd/include/hip")
-    for headers in (Path(simulator.setting("ROCM_PATH"), "include", "hip"), newer):
-        shutil.copytree(headers, folder / "hip", dirs_exist_ok=True)
-    return folder
-
-
 @pytest.mark.parametrize("name", NAMES)
-def test_headers_work_over_hip_7(hip_7, name):
-    simulator.run(PROGRAMS / f"{name}.hip", lanes=[64], flags=["-I", hip_7])
+def test_headers_work_on_rocm_6(monkeypatch, name):
+    monkeypatch.setenv("ROCM_PATH", simulator.setting("ROCM6_PATH"))
+    simulator.run(PROGRAMS / f"{name}.hip", lanes=[64])
+
+
+@pytest.mark.parametrize("rocm", ["ROCM_PATH", "ROCM6_PATH"])
+def test_what_some_releases_of_hipcub_lack_is_supplied(monkeypatch, rocm):
+    monkeypatch.setenv("ROCM_PATH", simulator.setting(rocm))
+    simulator.run(PROGRAMS / "cub_supplied.cu", lanes=[64], flags=["-Wall", "-Wextra", "-Werror"])
+
+
+def test_warps_have_32_lanes_where_a_flag_widens_the_wavefront(monkeypatch):
+    monkeypatch.setitem(simulator.TARGETS, 64, "gfx1100")
+    for name in ("warp", "groups"):
+        simulator.run(PROGRAMS / f"{name}.hip", lanes=[64], flags=["-mwavefrontsize64"])

@@ -73,7 +73,7 @@ def build(
     optimize: bool = False,
 ) -> dict[int, Path]:
     """Builds a HIP source into one host executable in `folder` for each wavefront size."""
-    common: list[Argument] = ["-x", "hip", "-std=c++17", *flags, "-I", RUNTIME, source]
+    common: list[Argument] = ["-x", "hip", "-std=c++17", "-fuse-cuid=none", *flags, "-I", RUNTIME, source]
     host = folder / "host.o"
     level = "-O2" if optimize else "-O0"
     clang(*common, f"--offload-arch={TARGETS[64]}", "--cuda-host-only", level, "-c", "-o", host)

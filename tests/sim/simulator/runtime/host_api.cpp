@@ -35,7 +35,7 @@ extern "C" {
 // So that a failed check is not lost when the program traps.
 static int unbuffered = setvbuf(stdout, nullptr, _IOLBF, 0);
 
-char __hip_fatbin_[1];
+char __hip_fatbin_[1], __hip_fatbin[1];
 void* __hip_gpubin_handle_;
 void* __hipRegisterFatBinary(void* binary) { return binary; }
 void __hipUnregisterFatBinary(void*) {}
