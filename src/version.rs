@@ -13,6 +13,20 @@ impl Version {
     pub const fn new(major: u16, minor: u16) -> Self {
         Self { major, minor }
     }
+
+    /// The ROCm that carries this HIP. They were numbered alike until ROCm 10.0, whose HIP is 7.15.
+    pub fn rocm_of_hip(self) -> Self {
+        if self.major == 7 && self.minor >= 15 { Self::new(10, self.minor - 15) } else { self }
+    }
+
+    /// The HIP that this ROCm carries, as far as that is known.
+    pub fn hip_of_rocm(self) -> Option<Self> {
+        match self.major {
+            ..10 => Some(self),
+            10 => Some(Self::new(7, self.minor.checked_add(15)?)),
+            _ => None,
+        }
+    }
 }
 
 impl FromStr for Version {

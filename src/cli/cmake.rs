@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use rustc_hash::FxHashMap;
 
-use super::print;
+use super::{note, print};
 use crate::config::{Settings, Spelling};
 use crate::error::{IoContext, Result};
 use crate::lex::{Kind, Source, WordFilter};
@@ -19,19 +19,19 @@ const STATE: &str = ".cmake";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Prints ROCm's folder, its clang and the flags that CUDA code needs, as JSON
+    /// Prints ROCm's folder, its clang and its device libraries, as JSON
     Tools,
     /// Writes the Python package into a folder
     Package { folder: PathBuf },
-    /// Translates a target, given a file with one argument on each line
-    Translate { request: PathBuf },
+    /// Translates a target, given a file with one argument on each line, its ROCm and its files of flags
+    Translate { request: PathBuf, rocm: Option<PathBuf>, flags: Vec<PathBuf> },
 }
 
 pub fn run(command: &Command) -> Result<ExitCode> {
     match command {
         Command::Tools => tools()?,
         Command::Package { folder } => super::python::write(folder)?,
-        Command::Translate { request } => return translate(request),
+        Command::Translate { request, rocm, flags } => return translate(request, rocm.as_deref(), flags),
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -39,16 +39,18 @@ pub fn run(command: &Command) -> Result<ExitCode> {
 fn tools() -> Result<()> {
     let rocm = toolchain::find(None)?.rocm;
     let clang = rocm.as_ref().and_then(|rocm| rocm.compiler()).filter(|it| it.kind == toolchain::CompilerKind::Clang);
+    let device_libs = rocm.as_ref().and_then(|rocm| rocm.device_libs_elsewhere());
     let tools = serde_json::json!({
         "rocm": rocm.map(|rocm| with_forward_slashes(rocm.root.as_path())).unwrap_or_default(),
         "clang": clang.map(|clang| with_forward_slashes(&clang.path)).unwrap_or_default(),
-        "flags": plan::LENIENCE.join(";"),
+        "device_libs": device_libs.map(|folder| with_forward_slashes(&folder)).unwrap_or_default(),
     });
     print(tools.to_string())
 }
 
-fn translate(request: &Path) -> Result<ExitCode> {
-    let settings = Settings { spelling: Spelling::Relative, ..super::twins::settings(request)? };
+fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf]) -> Result<ExitCode> {
+    let mut settings = Settings { spelling: Spelling::Relative, ..super::twins::settings(request)? };
+    let target = plan::cmake::Target::read(flags, rocm, &mut settings)?;
     let mirror = project::mirror(&settings)?;
     let code = super::translate::report(&settings, &mirror)?;
     if code != ExitCode::SUCCESS {
@@ -61,13 +63,21 @@ fn translate(request: &Path) -> Result<ExitCode> {
         std::fs::create_dir_all(folder).context("create", folder)?;
         write_if_changed(&path, text.as_bytes())
     };
+    let (responses, warnings) = target.responses(&settings, &mirror)?;
+    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    let mut flags = FxHashMap::<_, String>::default();
+    for response in &responses {
+        write(&format!("{}.{}.rsp", response.output, response.configuration), &response.text)?;
+        flags.entry(&response.output).or_default().push_str(&response.text);
+    }
     // CMake learns of the headers' twins too late to see that this step rewrote one. So each unit gets a file that
-    // CMake knows in advance, and that changes with anything that the unit includes.
+    // CMake knows in advance, and that changes with its flags and with anything that it includes.
     let includes = includes(out, &mirror.manifest)?;
     let sources: BTreeSet<_> = settings.sources.iter().collect();
     let original = |source: &str| path_clean::clean(out.join(source));
     for entry in mirror.manifest.files.iter().filter(|entry| sources.contains(&original(&entry.source))) {
-        write(&format!("{}.sum", entry.output), &sums(&entry.output, &includes))?;
+        let flags = flags.remove(&entry.output).unwrap_or_default();
+        write(&format!("{}.sum", entry.output), &(sums(&entry.output, &includes) + &flags))?;
     }
     let originals = mirror.manifest.files.iter().map(|entry| original(&entry.source));
     let maps = settings.maps.iter().map(|map| map.as_path().to_owned());

@@ -75,6 +75,7 @@ pub fn run(args: Args, line: &[OsString], build: bool) -> Result<ExitCode> {
         return print(serde_json::json!(plan.watched).to_string()).map(|()| ExitCode::SUCCESS);
     }
     let code = super::translate::report(&plan.settings, &plan.mirror)?;
+    plan.warnings().for_each(|warning| note(format_args!("warning: {warning}")));
     if verbose {
         plan.dropped().for_each(|(option, reason)| note(format_args!("dropped {option}: {reason}")));
     }

@@ -3,7 +3,7 @@
 mod file;
 mod options;
 mod selection;
-mod torch;
+pub mod torch;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

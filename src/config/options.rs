@@ -111,7 +111,12 @@ impl Options {
             defines: [keys.defines, self.defines].concat(),
             undefines: [keys.undefines, self.undefines].concat(),
             target: Target {
-                rocm: self.rocm.or(keys.rocm).or_else(toolchain::installed_version).unwrap_or(usual.rocm),
+                rocm: self
+                    .rocm
+                    .or(keys.rocm)
+                    .map(Version::rocm_of_hip)
+                    .or_else(toolchain::installed_version)
+                    .unwrap_or(usual.rocm),
                 torch: torch.or_else(|| (self.torch || keys.torch).then(|| super::torch::generation(&include_dirs))),
                 warp: self.warp.or(keys.warp).unwrap_or(usual.warp),
                 cuda_arch: self.cuda_arch.or(keys.cuda_arch).unwrap_or(usual.cuda_arch),

@@ -41,7 +41,12 @@ impl Needs {
 
     /// Whether any of these depends on how many lanes a warp has.
     pub fn depend_on_warps(self) -> bool {
-        self.closure().0 & Self::named("warp_size.h").0 != 0
+        self.reach("warp_size.h")
+    }
+
+    /// Whether `header` is among these or what they include.
+    pub fn reach(self, header: &str) -> bool {
+        !self.is_empty() && self.closure().0 & Self::named(header).0 != 0
     }
 
     pub fn names(self) -> impl Iterator<Item = &'static str> {

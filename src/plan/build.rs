@@ -5,6 +5,7 @@ use std::process::Command;
 
 use super::history::History;
 use super::jobs::Bytes;
+use super::spec::Kind;
 use super::{Plan, STATE};
 use crate::error::{Error, IoContext, Result};
 use crate::report::count;
@@ -17,6 +18,9 @@ impl Plan {
     /// Whether everything was built. `options` are ninja's, and `say` reports a second try.
     pub fn build(&self, options: &[&str], quiet: bool, say: impl Fn(String)) -> Result<bool> {
         self.tools.require_compiler()?;
+        let mut links =
+            self.graph.targets.iter().flat_map(|target| &target.linked).filter(|it| it.kind != Kind::Static);
+        links.try_for_each(|linked| self.tools.require_link_library(&linked.flags.library_dirs))?;
         let ninja = find_ninja()?;
         // The plan is fresh, so this copy does not translate again. Starting with the slowest units keeps one of
         // them from running alone at the end.

@@ -1,6 +1,5 @@
 //! Command lines, and those that compile.
 
-use std::path::Path;
 use std::rc::Rc;
 
 use super::flags::{Flags, Language};
@@ -10,9 +9,10 @@ use super::tools::{Tools, is_msvc};
 use crate::error::Result;
 use crate::mappings::Tables;
 use crate::paths::with_forward_slashes;
+use crate::toolchain::Rocm;
 
 /// Where clang is stricter than nvcc, or than CUDA's headers, about code that means the same to both.
-pub const LENIENCE: [&str; 4] =
+const LENIENCE: [&str; 4] =
     ["-Wno-error=c++11-narrowing", "-Wno-error=register", "-Wno-unused-result", "-Wno-unknown-warning-option"];
 
 /// A program with the flags that several steps may share.
@@ -99,23 +99,31 @@ impl Commands<'_> {
             words.extend((!windows).then(|| "-fPIC".into()));
         }
         self.preprocessor_flags(flags, msvc, &mut words);
+        if language == Language::Hip {
+            words.extend(self.tools.appended.compile.iter().cloned());
+        }
         Ok(Rc::new(Tool { program, flags: words, msvc, syntax: if msvc { Syntax::Windows } else { Syntax::Gnu } }))
     }
 
     fn hip_flags(&self, flags: &Flags) -> Result<Vec<String>> {
         let mut words = strings(["-x", "hip"]);
-        words.extend(self.offload_flags(flags, &self.tools.architectures_for(flags)?));
-        // nvcc's -O is for the host. Its device code is optimized unless -G says otherwise.
+        words.extend(self.offload_flags(&self.tools.architectures_for(flags)?, flags.relocatable == Some(true)));
+        words.extend(self.tools.windows.then(|| "-fms-runtime-lib=dll".into()));
         let debugged = flags.device_debug || flags.host.iter().any(|flag| flag == "-g");
         let host = flags.optimize.as_deref().unwrap_or(if debugged { "0" } else { "3" });
-        let device = if flags.device_debug && !flags.device_optimize { "0" } else { "3" };
-        words.push(format!("-O{host}"));
-        if host != device {
-            words.extend(["-Xarch_device".into(), format!("-O{device}")]);
+        words.extend(self.code_flags(flags, Some(host)));
+        Ok(words)
+    }
+
+    /// How a CUDA file is compiled, whatever it is compiled for. With no `host` level, earlier flags decide that.
+    pub fn code_flags(&self, flags: &Flags, host: Option<&str>) -> Vec<String> {
+        let mut words = Vec::from_iter(host.map(|level| format!("-O{level}")));
+        if host != Some(flags.device_level()) {
+            words.extend(["-Xarch_device".into(), format!("-O{}", flags.device_level())]);
         }
         words.extend(strings(LENIENCE));
         if self.tools.windows {
-            words.extend(strings(["-fms-runtime-lib=dll", "-fms-extensions", "-Wno-ignored-attributes"]));
+            words.extend(strings(["-fms-extensions", "-Wno-ignored-attributes"]));
         }
         words.extend(flags.hip.iter().cloned());
         match (flags.exact_division, flags.exact_root) {
@@ -126,19 +134,14 @@ impl Commands<'_> {
         if flags.device_debug {
             words.extend(strings(["-Xarch_device", "-g"]));
         }
-        Ok(words)
+        words
     }
 
     /// What both compiles and links of device code need.
-    pub fn offload_flags(&self, flags: &Flags, architectures: &[String]) -> Vec<String> {
+    pub fn offload_flags(&self, architectures: &[String], relocatable: bool) -> Vec<String> {
         let mut words: Vec<_> = architectures.iter().map(|name| format!("--offload-arch={name}")).collect();
-        if let Some(rocm) = self.tools.rocm() {
-            words.push(format!("--rocm-path={}", with_forward_slashes(rocm.root.as_path())));
-            let elsewhere =
-                rocm.device_libs().filter(|folder| folder.parent().and_then(Path::parent) != Some(rocm.root.as_path()));
-            words.extend(elsewhere.map(|folder| format!("--rocm-device-lib-path={}", with_forward_slashes(&folder))));
-        }
-        words.extend((flags.relocatable == Some(true)).then(|| "-fgpu-rdc".into()));
+        words.extend(self.tools.location.iter().cloned());
+        words.extend(relocatable.then(|| "-fgpu-rdc".into()));
         words
     }
 
@@ -158,7 +161,7 @@ impl Commands<'_> {
         result
     }
 
-    fn preprocessor_flags(&self, flags: &Flags, msvc: bool, words: &mut Vec<String>) {
+    pub fn preprocessor_flags(&self, flags: &Flags, msvc: bool, words: &mut Vec<String>) {
         words.push("-D__HIP_PLATFORM_AMD__=1".into());
         let mut seen = rustc_hash::FxHashSet::default();
         words.extend(flags.defines.iter().map(|definition| format!("-D{}", self.translated(definition))));
@@ -168,9 +171,9 @@ impl Commands<'_> {
         words.extend(
             folders.filter(|folder| seen.insert(folder.clone())).map(|folder| format!("-I{}", operand(&folder))),
         );
-        let rocm = self.tools.rocm().map(|rocm| rocm.include()).filter(|folder| folder != Path::new("/usr/include"));
+        let rocm = self.tools.rocm().into_iter().flat_map(Rocm::includes).map(|folder| with_forward_slashes(&folder));
         let system = flags.system_include_dirs.iter().map(|folder| self.places.spell(folder));
-        for folder in system.chain(rocm.as_deref().map(with_forward_slashes)).filter(|it| seen.insert(it.clone())) {
+        for folder in system.chain(rocm).filter(|it| seen.insert(it.clone())) {
             words.extend(if msvc { vec![format!("-I{folder}")] } else { vec!["-isystem".into(), folder] });
         }
         for header in &flags.pre_includes {

@@ -1,7 +1,7 @@
 //! From targets and translated files to the steps of a build.
 
-use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -13,9 +13,11 @@ use super::layers::{self, Layers};
 use super::link::Link;
 use super::places::Twin;
 use super::spec::{Kind, TargetSpec};
+use super::standard;
 use crate::error::{Error, Result};
 use crate::runtime::preload;
-use crate::translate::Role;
+use crate::translate::{Relies, Role};
+use crate::version::Version;
 
 /// The folder of OUT that holds the objects.
 pub const OBJECTS: &str = "_objects";
@@ -37,7 +39,7 @@ pub struct Linked {
     pub command: Command,
     /// What it reads besides the target's objects.
     pub inputs: Vec<String>,
-    flags: Flags,
+    pub flags: Flags,
 }
 
 pub struct Target {
@@ -52,11 +54,13 @@ pub struct Graph {
     pub generated: Vec<(String, String)>,
     /// Each option that had no effect, and why.
     pub dropped: BTreeMap<String, &'static str>,
+    pub warnings: BTreeSet<String>,
 }
 
 pub struct Builder<'a> {
     pub layers: &'a Layers<'a>,
     pub commands: &'a Commands<'a>,
+    pub rocm: Version,
     pub graph: Graph,
 }
 
@@ -82,9 +86,9 @@ impl Builder<'_> {
     fn units(&mut self, spec: &TargetSpec, folder: &str, link: &mut Flags) -> Result<Vec<Unit>> {
         let places = self.commands.places;
         // Files that match the same entries share their flags.
-        let mut sets = FxHashMap::<Vec<bool>, (Flags, FxHashMap<Language, Rc<Tool>>)>::default();
+        let mut sets = FxHashMap::<Vec<bool>, (Flags, FxHashMap<(Language, Relies), Rc<Tool>>)>::default();
         let mut units = Vec::new();
-        for Twin { source, output: file, role } in places.units_of(&spec.sources) {
+        for Twin { source, output: file, role, relies } in places.units_of(&spec.sources) {
             let matching = self.layers.matching(spec, source);
             let (cuda, tools) = match sets.entry(matching.clone()) {
                 Entry::Occupied(found) => found.into_mut(),
@@ -98,15 +102,19 @@ impl Builder<'_> {
                 Role::Cuda | Role::Hip => cuda.language.or(Some(Language::Hip)),
             };
             let Some(language) = language else { continue };
-            if let Entry::Vacant(empty) = tools.entry(language) {
-                let flags = self.layers.compile(spec, &matching, language == Language::Hip)?;
+            let kind = (language, Relies { string_h: false, ..*relies });
+            if let Entry::Vacant(empty) = tools.entry(kind) {
+                let mut flags = self.layers.compile(spec, &matching, language == Language::Hip)?;
+                self.graph.warnings.extend(standard::raise(&mut flags, language, *relies, self.rocm));
                 empty.insert(self.commands.compiler(language, &flags)?);
                 if language == Language::Hip && flags.relocatable == Some(true) {
                     link.relocatable = Some(true);
+                    // A link leaves out the code for any GPU that it is not told of.
+                    link.architectures.extend(self.commands.tools.architectures_for(&flags)?);
                 }
                 self.graph.dropped.extend(flags.dropped);
             }
-            units.push(self.unit(Some(source), file.to_owned(), folder, language, &tools[&language]));
+            units.push(self.unit(Some(source), file.to_owned(), folder, language, &tools[&kind]));
         }
         if units.is_empty() && spec.needs.is_empty() && !link.link.iter().any(|it| matches!(it, LinkItem::File(_))) {
             let what = spec.link.as_deref().map_or(String::new(), |name| format!(" for {name}"));
@@ -156,7 +164,10 @@ impl Builder<'_> {
             if needed.kind == Kind::Static {
                 flags.link.extend(needed.flags.link.iter().filter(|item| !item.is_object()).cloned());
                 flags.library_dirs.extend(needed.flags.library_dirs.iter().cloned());
-                flags.relocatable = flags.relocatable.max(needed.flags.relocatable);
+                if needed.flags.relocatable == Some(true) {
+                    flags.relocatable = Some(true);
+                    flags.architectures.extend(self.commands.tools.architectures_for(&needed.flags)?);
+                }
             }
         }
         let objects: Vec<_> = units.iter().map(|unit| unit.object.clone()).collect();
@@ -168,6 +179,7 @@ impl Builder<'_> {
             flags: &flags,
             runpath: &runpath,
             exports: &spec.exports,
+            device_linked: false,
         };
         let (command, mut inputs) = self.commands.link(&link)?;
         for input in &mut inputs {

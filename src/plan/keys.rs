@@ -19,14 +19,16 @@ impl Spec {
             machine: Machine { memory: keys.one("memory")?, cpus: keys.one("cpus")? },
             cxx: keys.command("cxx")?,
             cc: keys.command("cc")?,
+            appended: None,
         };
+        let rocm_runpath = keys.one("rocm-runpath")?;
         let (shared, files) = (keys.compile()?, keys.files()?);
         keys.finish()?;
         let target = |(index, table)| {
             Keys { file, base, table, name: format!("[[target]] number {}", index + 1), known: Vec::new() }.target()
         };
         let targets = targets.into_iter().enumerate().map(target).collect::<Result<_>>()?;
-        Ok(Self { choices, keys: shared, files, targets })
+        Ok(Self { choices, rocm_runpath, keys: shared, files, targets })
     }
 }
 
@@ -54,7 +56,7 @@ impl Keys<'_> {
             link_flags: self.list("link-flags")?,
             runpath: Runpath {
                 entries: self.list("runpath")?,
-                rocm: self.one("rocm-runpath")?.unwrap_or(true),
+                rocm: self.one("rocm-runpath")?,
                 libraries: self.one("library-runpath")?.unwrap_or(true),
             },
             exports: self.list("exports")?,

@@ -10,7 +10,7 @@ use super::spec::{Kind, Runpath};
 use super::tools::is_msvc;
 use crate::error::Result;
 use crate::paths::{Canonical, with_forward_slashes};
-use crate::toolchain::CompilerKind;
+use crate::toolchain::{CompilerKind, Rocm};
 
 /// What a link makes.
 pub struct Link<'a> {
@@ -22,6 +22,8 @@ pub struct Link<'a> {
     pub flags: &'a Flags,
     pub runpath: &'a Runpath,
     pub exports: &'a [String],
+    /// Whether one of the objects holds all the device code, which clang's new offload driver would link once more.
+    pub device_linked: bool,
 }
 
 impl Commands<'_> {
@@ -59,43 +61,45 @@ impl Commands<'_> {
                 }
             }
         }
-        let mut words = self.device_linker(flags)?;
+        let mut words = if link.device_linked { Vec::new() } else { self.device_linker(flags)? };
         words.extend((link.kind == Kind::Shared).then(|| "-shared".into()));
         let rocm = self.tools.rocm().map(|rocm| with_forward_slashes(&rocm.lib()));
-        words.extend(
-            rocm.into_iter()
-                .chain(flags.library_dirs.iter().map(|it| self.places.spell(it)))
-                .map(|it| format!("-L{it}")),
-        );
+        let folders = flags.library_dirs.iter().map(|folder| self.places.spell(folder)).collect();
+        words.extend(in_order(rocm.into_iter().collect(), folders, flags).map(|folder| format!("-L{folder}")));
         if windows {
             // The objects name their C runtime. Left alone, clang would add the static one.
             words.extend(strings(["-fuse-ld=lld", "-nostartfiles"]));
             words.extend(link.exports.iter().flat_map(|symbol| linker(format!("/EXPORT:{symbol}"))));
         } else {
+            // We name the runtime ourselves, because newer clangs give ROCm's by its path, whatever -L says.
+            words.extend((!link.device_linked).then(|| "-no-hip-rt".into()));
+            // AMD's rocm.cfg asks for the opposite.
+            words.extend((link.runpath.rocm == Some(false)).then(|| "-fno-rtlib-add-rpath".into()));
             words.push("-Wl,--enable-new-dtags".into());
             let name = link.output.rsplit('/').next().filter(|_| link.kind == Kind::Shared && link.soname);
             words.extend(name.into_iter().flat_map(|name| linker(format!("-soname={name}"))));
             words.extend(self.runpath(link).into_iter().flat_map(|entry| linker(format!("-rpath={entry}"))));
             // As with nvcc, the order of libraries does not matter, and these come without asking.
             words.push("-Wl,--start-group".into());
-            rest.extend(strings(["-Wl,--end-group", "-lrt", "-lpthread", "-ldl"]));
+            rest.extend(strings(["-Wl,--end-group", "-lamdhip64", "-lrt", "-lpthread", "-ldl"]));
         }
+        rest.extend(self.tools.appended.link.iter().cloned());
         rest.extend(["-o".into(), self.output_for_hip(link.output)]);
         Ok((self.hip_command(words, rest), inputs))
     }
 
     pub fn device_linker(&self, flags: &Flags) -> Result<Vec<String>> {
-        let mut words = strings(["--hip-link"]);
-        let architectures = match self.tools.architectures_for(flags) {
-            Err(error) if flags.relocatable == Some(true) => return Err(error),
-            other => other.unwrap_or_default(),
-        };
-        words.extend(self.offload_flags(flags, &architectures));
-        // Relocatable device code is optimized and generated here.
-        if flags.relocatable == Some(true) {
-            words.push(if flags.device_debug && !flags.device_optimize { "-O0" } else { "-O3" }.into());
-        }
-        Ok(words)
+        let architectures = self.tools.architectures_for(flags);
+        Ok(match flags.relocatable {
+            Some(true) => self.relocatable_linker(flags, &architectures?),
+            _ => [strings(["--hip-link"]), self.offload_flags(&architectures.unwrap_or_default(), false)].concat(),
+        })
+    }
+
+    /// Relocatable device code is optimized and generated in the link.
+    pub fn relocatable_linker(&self, flags: &Flags, architectures: &[String]) -> Vec<String> {
+        let level = format!("-O{}", flags.device_level());
+        [strings(["--hip-link"]), self.offload_flags(architectures, true), vec![level]].concat()
     }
 
     pub fn hip_command(&self, flags: Vec<String>, rest: Vec<String>) -> Command {
@@ -126,11 +130,9 @@ impl Commands<'_> {
         Command { tool: Rc::new(Tool { program, flags, msvc, syntax }), rest }
     }
 
-    /// ROCm's folders come before the libraries', any of which may hold another HIP runtime.
     fn runpath(&self, link: &Link) -> Vec<String> {
-        let mut entries = link.runpath.entries.clone();
-        let rocm = self.tools.rocm().filter(|_| link.runpath.rocm).map(|rocm| rocm.runtime_folders());
-        entries.extend(rocm.iter().flatten().map(|folder| with_forward_slashes(folder)));
+        let rocm = self.tools.rocm().filter(|rocm| link.runpath.rocm != Some(false) && !rocm.is_the_systems());
+        let rocm = rocm.into_iter().flat_map(Rocm::runtime_folders).map(|folder| with_forward_slashes(&folder));
         let origin =
             Canonical::planned(self.places.from.as_path().join(link.output)).ok().and_then(|file| file.parent());
         let libraries = link.flags.link.iter().filter_map(|item| match item {
@@ -139,15 +141,31 @@ impl Commands<'_> {
         });
         let folders = link.flags.library_dirs.iter().map(PathBuf::as_path).chain(libraries);
         let folders = folders.filter(|folder| link.runpath.libraries && !folder.ends_with("stubs"));
-        entries.extend(folders.filter_map(|folder| Canonical::planned(folder).ok()).map(|folder| match &origin {
+        let folders = folders.filter_map(|folder| Canonical::planned(folder).ok()).map(|folder| match &origin {
             Some(origin) if folder == *origin => "$ORIGIN".to_owned(),
             Some(origin) if self.places.moves(&folder) && self.places.moves(origin) => {
                 format!("$ORIGIN/{}", folder.spelled_from(origin))
             }
             _ => with_forward_slashes(folder.as_path()),
-        }));
+        });
+        let mut entries = link.runpath.entries.clone();
+        entries.extend(in_order(rocm.collect(), folders.collect(), link.flags));
         let mut seen = rustc_hash::FxHashSet::default();
         entries.retain(|entry| seen.insert(entry.clone()));
         entries
     }
+}
+
+/// ROCm's folders come before the libraries', any of which may hold a stray HIP runtime. But the one that torch's wheels
+/// bundle is loaded in any case, so what links to torch must have that one too.
+fn in_order(rocm: Vec<String>, libraries: Vec<String>, flags: &Flags) -> impl Iterator<Item = String> {
+    let is_torchs = |name: &str| ["c10", "c10_hip", "torch", "torch_hip"].contains(&name.trim_start_matches("lib"));
+    let links_torch = flags.link.iter().any(|item| match item {
+        LinkItem::Library(name) => is_torchs(name),
+        LinkItem::File(file) => {
+            !item.is_object() && file.file_stem().is_some_and(|it| is_torchs(&it.to_string_lossy()))
+        }
+        _ => false,
+    });
+    if links_torch { [libraries, rocm] } else { [rocm, libraries] }.into_iter().flatten()
 }

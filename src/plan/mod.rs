@@ -1,6 +1,7 @@
 //! From CUDA sources and nvcc's flags to the commands that build them. ninja runs those; we write the plan.
 
 mod build;
+pub mod cmake;
 mod command;
 pub mod driver;
 mod execute;
@@ -21,6 +22,7 @@ mod project;
 mod quote;
 mod saved;
 mod spec;
+mod standard;
 mod step;
 mod tools;
 
@@ -39,7 +41,6 @@ use self::places::Places;
 use self::project::Sections;
 use self::tools::Tools;
 pub use self::{
-    command::LENIENCE,
     flags::Language,
     saved::{Base, Saved},
     spec::{Choices, Machine},
@@ -107,8 +108,8 @@ impl Plan {
         let layers = Layers::new(&spec, &settings, &nvcc_flags, reader);
         let shared: Flags = layers.compile(&Default::default(), &[], true)?;
         let tools = Tools::find(search, &choices, &shared)?;
-        if !names_rocm && sections.rocm.is_none() {
-            settings.target.rocm = tools.rocm().and_then(|rocm| rocm.version).unwrap_or(settings.target.rocm);
+        if !names_rocm {
+            sections.aim_at(&tools, &mut settings);
         }
         if let (Some(torch), Some(earlier), None) = (&mut settings.target.torch, &earlier, sections.torch_hipify) {
             *torch = if earlier.first_torch_hipify { TorchHipify::V1 } else { TorchHipify::V2 };
@@ -119,7 +120,9 @@ impl Plan {
         let mirror = crate::project::mirror(&settings)?;
         let places = Places::of_plan(&settings, &mirror, &out);
         let commands = Commands { tools: &tools, places: &places, tables: &Tables::load(&settings)? };
-        let mut builder = Builder { layers: &layers, commands: &commands, graph: Graph::default() };
+        let warnings = tools.torch_warning(&settings).into_iter().collect();
+        let graph = Graph { warnings, ..Graph::default() };
+        let mut builder = Builder { layers: &layers, commands: &commands, rocm: settings.target.rocm, graph };
         targets.iter().try_for_each(|target| builder.add(target))?;
         let graph = builder.graph;
 
@@ -156,6 +159,10 @@ impl Plan {
     /// Each option that had no effect, and why.
     pub fn dropped(&self) -> impl Iterator<Item = (&String, &&'static str)> {
         self.graph.dropped.iter()
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.graph.warnings.iter()
     }
 
     fn ninja(&self) -> ninja::Ninja<'_> {

@@ -10,13 +10,14 @@ use crate::config::{Settings, source_path};
 use crate::output::{FOLDS_CASE, FolderKind, MANIFEST, Manifest};
 use crate::paths::{Canonical, spelled_from, with_forward_slashes};
 use crate::project::Mirror;
-use crate::translate::Role;
+use crate::translate::{Relies, Role};
 
 pub struct Twin {
     pub source: PathBuf,
     /// Below OUT.
     pub output: String,
     pub role: Role,
+    pub relies: Relies,
 }
 
 pub struct Places {
@@ -51,14 +52,20 @@ impl Places {
         Self { root: from.parent().map(|_| from.clone()), ..Self::new(mirror, from, out) }
     }
 
+    /// For commands that may run anywhere.
+    pub fn absolute(mirror: &Mirror, out: &Canonical) -> Self {
+        Self::new(Some(mirror), out, out)
+    }
+
     fn new(mirror: Option<&Mirror>, from: &Canonical, out: &Canonical) -> Self {
         let units = mirror.iter().flat_map(|mirror| &mirror.units);
-        let roles: FxHashMap<_, _> = units.map(|unit| (&unit.output, unit.role)).collect();
+        let units: FxHashMap<_, _> = units.map(|unit| (&unit.output, unit)).collect();
         let twins: Vec<_> = (mirror.iter().flat_map(|mirror| &mirror.manifest.files))
             .map(|entry| Twin {
                 source: locate(out, &entry.source),
                 output: entry.output.clone(),
-                role: roles.get(&entry.output).copied().unwrap_or(Role::Header),
+                role: units.get(&entry.output).map_or(Role::Header, |unit| unit.role),
+                relies: units.get(&entry.output).map(|unit| unit.relies).unwrap_or_default(),
             })
             .collect();
         let folders = mirror.iter().flat_map(|mirror| &mirror.manifest.include_dirs);
@@ -89,7 +96,11 @@ impl Places {
 
     /// The twin of a file, for a command.
     pub fn twin(&self, file: &Path) -> Option<String> {
-        Some(self.in_out(&self.twins[*self.by_source.get(&source_path(file).ok()?)?].output))
+        Some(self.in_out(&self.twin_of(file)?.output))
+    }
+
+    pub fn twin_of(&self, file: &Path) -> Option<&Twin> {
+        Some(&self.twins[*self.by_source.get(&source_path(file).ok()?)?])
     }
 
     /// What takes the place of an include folder. One that does not exist, and the CUDA toolkit's, have nothing.
@@ -103,7 +114,11 @@ impl Places {
     }
 
     fn in_out(&self, name: &str) -> String {
-        if self.from == self.out { name.to_owned() } else { self.spell_canonical(&locate(&self.out, name)) }
+        if self.from == self.out && self.root.is_some() {
+            name.to_owned()
+        } else {
+            self.spell_canonical(&locate(&self.out, name))
+        }
     }
 
     /// The files among `sources`, and the units in its folders, each once.

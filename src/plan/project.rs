@@ -19,7 +19,7 @@ use crate::paths::Canonical;
 pub struct Sections {
     build: toml::Table,
     target: Vec<toml::Table>,
-    pub rocm: Option<IgnoredAny>,
+    rocm: Option<IgnoredAny>,
     pub torch_hipify: Option<IgnoredAny>,
 }
 
@@ -30,6 +30,12 @@ impl Sections {
         let (build, targets) = (std::mem::take(&mut sections.build), std::mem::take(&mut sections.target));
         let spec = Spec::read(&file.path, file.folder.as_path(), build, targets)?;
         Ok((sections, spec))
+    }
+
+    /// Translates for the ROCm that builds, unless the config names a release.
+    pub fn aim_at(&self, tools: &Tools, settings: &mut Settings) {
+        let installed = tools.rocm().and_then(|rocm| rocm.version).filter(|_| self.rocm.is_none());
+        settings.target.rocm = installed.unwrap_or(settings.target.rocm);
     }
 }
 
@@ -59,6 +65,7 @@ pub fn targets(
         } else {
             target.sources = target.sources.iter().map(|source| source_path(source)).collect::<Result<_>>()?;
         }
+        target.runpath.rocm = target.runpath.rocm.or(spec.rocm_runpath);
         if let Some(name) = &target.link {
             let kind = *target.kind.get_or_insert(Kind::of(name));
             let name = spec::output_name(name, kind, windows)?;

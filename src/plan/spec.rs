@@ -28,6 +28,16 @@ pub struct Choices {
     pub cxx: Option<String>,
     #[arg(skip)]
     pub cc: Option<String>,
+    #[arg(skip)]
+    #[serde(default)]
+    pub appended: Option<Appended>,
+}
+
+/// What hipcc's variables add to each compile and link.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Appended {
+    pub compile: Vec<String>,
+    pub link: Vec<String>,
 }
 
 /// What to take the machine for.
@@ -54,6 +64,7 @@ impl Choices {
             },
             cxx: self.cxx.or(weaker.cxx),
             cc: self.cc.or(weaker.cc),
+            appended: self.appended.or(weaker.appended),
         }
     }
 }
@@ -120,19 +131,21 @@ pub struct TargetSpec {
 #[derive(Debug, Clone)]
 pub struct Runpath {
     pub entries: Vec<String>,
-    pub rocm: bool,
+    /// If neither the target nor `[build]` says, ROCm is in it.
+    pub rocm: Option<bool>,
     pub libraries: bool,
 }
 
 impl Default for Runpath {
     fn default() -> Self {
-        Self { entries: Vec::new(), rocm: true, libraries: true }
+        Self { entries: Vec::new(), rocm: None, libraries: true }
     }
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Spec {
     pub choices: Choices,
+    pub rocm_runpath: Option<bool>,
     pub keys: CompileKeys,
     pub files: Vec<FileEntry>,
     pub targets: Vec<TargetSpec>,

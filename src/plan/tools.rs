@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::flags::Flags;
 use super::quote::{self, Syntax};
-use super::spec::Choices;
+use super::spec::{Appended, Choices};
+use crate::config::{Settings, torch};
 use crate::error::{Error, Result};
 use crate::host;
 use crate::paths::with_forward_slashes;
@@ -17,11 +18,14 @@ pub struct Tools {
     pub search: Search,
     pub hip: String,
     pub hip_kind: CompilerKind,
+    /// The flags that tell it where ROCm is.
+    pub location: Vec<String>,
     /// Each is a program and its first arguments.
     pub cxx: Vec<String>,
     pub cc: Vec<String>,
     pub archiver: Vec<String>,
     pub launcher: Vec<String>,
+    pub appended: Appended,
     /// Empty if nothing names any. Only a command that needs them fails.
     pub architectures: Vec<String>,
 }
@@ -45,10 +49,22 @@ impl Tools {
         let named_archiver = flags.archiver.as_deref().map(with_forward_slashes);
         let mut launcher = command("the launcher", choices.launcher.clone(), "HIPIFY_RS_LAUNCHER", &String::new)?;
         launcher.retain(|word| !word.is_empty());
+        let hip_kind = compiler.as_ref().map_or(CompilerKind::Clang, |compiler| compiler.kind);
+        let appended = match choices.appended.clone() {
+            Some(earlier) => earlier,
+            // hipcc reads them itself.
+            None if hip_kind == CompilerKind::Hipcc => Appended::default(),
+            None => Appended {
+                compile: from_variable("HIPCC_COMPILE_FLAGS_APPEND", windows)?,
+                link: from_variable("HIPCC_LINK_FLAGS_APPEND", windows)?,
+            },
+        };
         Ok(Self {
             windows,
             hip: compiler.as_ref().map_or("amdclang++".into(), |compiler| with_forward_slashes(&compiler.path)),
-            hip_kind: compiler.map_or(CompilerKind::Clang, |compiler| compiler.kind),
+            hip_kind,
+            location: rocm.map(Rocm::location_flags).unwrap_or_default(),
+            appended,
             cxx: command("the C++ compiler", choices.cxx.clone().or(named.clone()), "CXX", &|| host_compiler("c++"))?,
             cc: command("the C compiler", choices.cc.clone().or(named), "CC", &|| host_compiler("cc"))?,
             archiver: command("the archiver", named_archiver, "AR", &archiver)?,
@@ -67,12 +83,20 @@ impl Tools {
             launcher: line(&self.launcher),
             cxx: line(&self.cxx),
             cc: line(&self.cc),
+            appended: Some(self.appended.clone()),
             ..Choices::default()
         }
     }
 
     pub fn rocm(&self) -> Option<&Rocm> {
         self.search.rocm.as_ref()
+    }
+
+    /// An extension is compiled against this ROCm's headers, and then runs on the runtime that torch brings.
+    pub fn torch_warning(&self, settings: &Settings) -> Option<String> {
+        let theirs = settings.target.torch.and_then(|_| torch::hip_version(&settings.include_dirs))?;
+        let (message, way_out) = self.rocm()?.differs_from_torchs(theirs)?;
+        Some(format!("{message}; {way_out}"))
     }
 
     pub fn host_is_gcc(&self) -> bool {
@@ -91,6 +115,15 @@ impl Tools {
             let message = format!("the ROCm at {} has neither amdclang++ nor hipcc", rocm.root);
             Error::new(message, "install its compiler, or name another ROCm with --rocm-path or ROCM_PATH")
         })
+    }
+
+    /// Fails if the ROCm has its runtime only under the name that programs load, and no other folder has it.
+    pub fn require_link_library(&self, folders: &[PathBuf]) -> Result<()> {
+        let elsewhere = folders.iter().any(|folder| folder.join("libamdhip64.so").exists());
+        match self.rocm().filter(|_| !elsewhere).and_then(|rocm| Some((&rocm.root, rocm.missing_for_links()?))) {
+            Some((root, help)) => Err(Error::new(format!("the ROCm at {root} has no libamdhip64.so to link to"), help)),
+            None => Ok(()),
+        }
     }
 
     /// The architectures that `flags` name, or else the build's.
@@ -127,6 +160,12 @@ pub fn is_msvc(command: &[String]) -> bool {
         let name = word.rsplit(['/', '\\']).next().unwrap_or(word).to_lowercase();
         ["cl", "clang-cl", "amdclang-cl", "lib", "llvm-lib"].contains(&name.trim_end_matches(".exe"))
     })
+}
+
+pub fn from_variable(name: &str, windows: bool) -> Result<Vec<String>> {
+    let line = host::var(name).unwrap_or_default();
+    quote::split(&line.to_string_lossy(), windows)
+        .map_err(|cause| Error::new(format!("in {name}, {cause}"), "close it"))
 }
 
 /// A command such as `ccache g++`. A program's path may hold spaces without quotes.
@@ -166,7 +205,7 @@ fn architectures(chosen: &[String], in_flags: &[String], rocm: Option<&Rocm>) ->
             return Ok(found);
         }
     }
-    Ok(toolchain::gpus(rocm))
+    Ok(toolchain::gpus(rocm).posing)
 }
 
 /// The names in `lists`, each once.

@@ -18,7 +18,8 @@ pub fn units(graph: &Graph, native: impl Fn(usize) -> Native) -> Vec<(usize, Uni
             Native::No => Warps::Lanes32,
             _ => Warps::Native,
         };
-        Some((number, Unit { output: node.file.output(), role: node.role, warps }))
+        let relies = closure.relies.through(closure.needs);
+        Some((number, Unit { output: node.file.output(), role: node.role, warps, relies }))
     };
     graph.nodes.iter().enumerate().filter(|(_, node)| node.role != Role::Header).filter_map(unit).collect()
 }

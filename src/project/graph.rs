@@ -12,7 +12,7 @@ use crate::diagnostic::Finding;
 use crate::mappings::Needs;
 use crate::output::Stamp;
 use crate::paths::Canonical;
-use crate::translate::{Edge, Facts, Inherited, Native, Role};
+use crate::translate::{Edge, Facts, Inherited, Native, Relies, Role};
 
 pub struct Node {
     pub file: File,
@@ -36,6 +36,7 @@ pub struct Closure {
     pub needs: Needs,
     /// What files that are included late need.
     pub hoisted: Needs,
+    pub relies: Relies,
     /// The node that picks its own warp width (none for the file itself), and the switches that this depends on.
     pub width: Option<(Option<usize>, Vec<String>)>,
 }
@@ -47,13 +48,17 @@ impl Closure {
             incomplete: false,
             needs: facts.needs | facts.named.without(facts.supplied),
             hoisted: Needs::NONE,
+            relies: facts.relies,
             width,
         }
     }
 
     /// Says whether that added anything.
     fn absorb(&mut self, edge: &Edge, node: usize, inner: &Self) -> bool {
-        let before = (self.incomplete, self.needs, self.hoisted, self.width.as_ref().map(|width| width.1.len()));
+        let state =
+            |it: &Self| (it.incomplete, it.needs, it.hoisted, it.relies, it.width.as_ref().map(|it| it.1.len()));
+        let before = state(self);
+        self.relies |= inner.relies;
         self.incomplete |= inner.incomplete;
         self.needs |= inner.needs;
         self.hoisted |= if edge.late { inner.needs } else { inner.hoisted };
@@ -69,7 +74,7 @@ impl Closure {
                 slot => *slot = Some((origin.or(Some(node)), switches.clone())),
             }
         }
-        before != (self.incomplete, self.needs, self.hoisted, self.width.as_ref().map(|width| width.1.len()))
+        before != state(self)
     }
 }
 
@@ -178,5 +183,5 @@ pub fn inherited(closure: &Closure, warp: Warp, defines: impl FnOnce(&[String]) 
         }
         _ => Native::Yes,
     };
-    Inherited { needs: closure.hoisted, native }
+    Inherited { needs: closure.hoisted, native, string_h: closure.relies.string_h }
 }

@@ -33,7 +33,7 @@ use crate::error::{Error, Result};
 use crate::mappings::Needs;
 use crate::output::{FolderKind, Stamp};
 use crate::paths::Canonical;
-use crate::translate::{Context, Native, Role};
+use crate::translate::{Context, Native, Relies, Role};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
@@ -69,6 +69,7 @@ pub struct Unit {
     pub output: String,
     pub role: Role,
     pub warps: Warps,
+    pub relies: Relies,
 }
 
 pub struct Translated<T> {

@@ -14,7 +14,7 @@ use crate::lex::encoding;
 use crate::paths::Canonical;
 use crate::translate::{self, Context, Draft, Edge, Input, Role};
 
-/// `path` says where its includes are looked for, and need not exist. They are read only to choose its warps.
+/// `path` says where its includes are looked for, and need not exist. They are read only to choose its first lines.
 pub fn single(
     settings: &Settings,
     context: &Context,
@@ -48,7 +48,7 @@ pub fn single(
         draft = analyse(&mut graph, 0, &input);
     }
     let mut next = 1;
-    while next < graph.nodes.len() && draft.facts.needs.depend_on_warps() {
+    while next < graph.nodes.len() && (role == Role::Cuda || draft.facts.needs.depend_on_warps()) {
         let header = read_source(&graph.nodes[next].file.path())?.0;
         let facts =
             analyse(&mut graph, next, &Input { bytes: &encoding::narrowed(&header), role: Role::Header, ..input })

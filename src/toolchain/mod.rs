@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 #[allow(unused_imports)]
 pub use self::{
-    gpus::gpus,
+    gpus::{Gpus, gpus},
     layout::{Compiler, CompilerKind, Rocm},
     search::{Search, Source, Tried},
 };
@@ -77,6 +77,15 @@ pub fn entries(folder: &Path, keep: impl Fn(&str) -> bool) -> Vec<PathBuf> {
         all.filter(|entry| entry.file_name().to_str().is_some_and(&keep)).map(|e| e.path()).collect();
     kept.sort();
     kept
+}
+
+/// The entries of a folder that are named `prefix` and a version.
+fn newest_first(folder: &Path, prefix: &str) -> Vec<PathBuf> {
+    let version = |name: &str| name.strip_prefix(prefix)?.parse::<Version>().ok();
+    let mut found = entries(folder, |name| version(name).is_some());
+    found.sort_by_key(|path| path.file_name().and_then(|name| version(name.to_str()?)));
+    found.reverse();
+    found
 }
 
 #[cfg(test)]

@@ -4,10 +4,9 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Rocm, entries};
+use super::{Rocm, entries, newest_first};
 use crate::error::{Error, Result};
 use crate::host;
-use crate::version::Version;
 
 /// What led to a place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -157,6 +156,7 @@ impl Machine {
         let mut places = Vec::new();
         if let Some(root) = &self.root {
             places.extend([root.join("opt/rocm"), root.join("opt/rocm/core")]);
+            places.extend(newest_first(&root.join("opt/rocm"), "core-"));
             places.extend(newest_first(&root.join("opt"), "rocm-"));
             places.extend([root.join("usr/local"), root.join("usr")]);
         }
@@ -184,18 +184,10 @@ fn beside_compiler(folder: &Path) -> Option<Rocm> {
     let names = ["amdclang++", "hipcc", "hipcc.exe"].map(|name| folder.join(name));
     names.iter().filter(|program| program.is_file()).find_map(|program| {
         let target = dunce::canonicalize(program).ok()?;
-        // The deepest compiler is ROOT/lib/llvm/bin/NAME. A launcher script has a `bin` but no headers near it.
-        let roots = target.ancestors().skip(2).take(3).chain(folder.parent());
+        // The deepest compiler is ROOT/lib64/rocm/llvm/bin/NAME. A launcher script has a `bin` but no headers near it.
+        let roots = target.ancestors().skip(2).take(4).chain(folder.parent());
         roots.filter(|root| root.join("include/hip").is_dir()).find_map(Rocm::at)
     })
-}
-
-fn newest_first(folder: &Path, prefix: &str) -> Vec<PathBuf> {
-    let version = |name: &str| name.strip_prefix(prefix)?.parse::<Version>().ok();
-    let mut found = entries(folder, |name| version(name).is_some());
-    found.sort_by_key(|path| path.file_name().and_then(|name| version(name.to_str()?)));
-    found.reverse();
-    found
 }
 
 #[cfg(test)]

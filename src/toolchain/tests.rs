@@ -3,6 +3,7 @@ use std::fs;
 use super::*;
 use crate::paths::Canonical;
 use crate::toolchain::CompilerKind;
+use crate::version::Version;
 
 struct Disk {
     root: PathBuf,
@@ -108,4 +109,47 @@ fn a_compiler_linked_into_path_leads_to_its_root() {
     let disk = Disk::new(&["sdk/lib/llvm/bin/amdllvm", "sdk/include/hip/hip_runtime.h", "links/bin/other"]);
     std::os::unix::fs::symlink("../../sdk/lib/llvm/bin/amdllvm", disk.root.join("links/bin/amdclang++")).unwrap();
     assert_eq!(disk.rocm(&[("PATH", "links/bin")]).root.as_path(), disk.root.join("sdk"));
+}
+
+#[test]
+fn a_distributions_clang_is_found_with_its_device_libraries() {
+    let layouts = [
+        // Debian and Ubuntu, beside a newer LLVM that is not ROCm's.
+        ("lib/llvm-17/bin/clang++", "lib/llvm-17/lib/clang/17/amdgcn/bitcode"),
+        // Fedora 42 and later, and before.
+        ("lib64/rocm/llvm/bin/amdclang++", "lib64/rocm/llvm/lib/clang/20/amdgcn/bitcode"),
+        ("lib64/rocm/llvm/bin/clang++", "lib64/rocm/llvm/lib/clang/20/lib/amdgcn/bitcode"),
+        ("bin/hipcc", "lib/clang/18/amdgcn/bitcode"),
+        // Debian 12, Gentoo and AMD's wheels.
+        ("bin/hipcc", "lib/x86_64-linux-gnu/amdgcn/bitcode"),
+        ("bin/hipcc", "lib/amdgcn/bitcode"),
+        ("lib/llvm/bin/amdclang++", "lib/llvm/amdgcn/bitcode"),
+    ];
+    for (compiler, libraries) in layouts {
+        let disk =
+            Disk::new(&["usr/bin/hipcc", "usr/lib/llvm-23/bin/clang++", "usr/lib/llvm-23/lib/clang/23/include/a"]);
+        disk.write(&format!("usr/{compiler}"), "");
+        disk.write(&format!("usr/{libraries}/ocml.bc"), "");
+        let (rocm, usr) = (disk.rocm(&[]), disk.root.join("usr"));
+        assert_eq!(rocm.compiler().unwrap().path, usr.join(compiler));
+        assert_eq!(rocm.device_libs_elsewhere(), Some(usr.join(libraries)));
+    }
+}
+
+#[test]
+fn rocm_and_hip_are_numbered_apart_from_rocm_10() {
+    for (hip, stated, rocm) in [
+        ((7, 14), "", "7.14"),
+        ((7, 1), "7.9.0", "7.1"),
+        ((7, 15), "", "10.0"),
+        ((7, 16), "", "10.1"),
+        ((8, 0), "11.2.0", "11.2"),
+    ] {
+        let disk = Disk::new(&[]);
+        let header = format!("#define HIP_VERSION_MAJOR {}\n#define HIP_VERSION_MINOR {}\n", hip.0, hip.1);
+        disk.write("opt/rocm/include/hip/hip_version.h", &header);
+        disk.write("opt/rocm/.info/version", stated);
+        let found = disk.rocm(&[]);
+        assert_eq!((found.version, found.hip_version), (rocm.parse().ok(), Some(Version::new(hip.0, hip.1))));
+    }
 }

@@ -13,7 +13,7 @@ use arms::{Arms, Predefined};
 pub use arms::{Reach, State};
 use pass::Pass;
 pub use prologue::{Inherited, Native, Prologue};
-pub use rules::{LIBRARIES, Library, explain, features};
+pub use rules::{LIBRARIES, Library, Relies, explain, features};
 use rustc_hash::FxHashMap;
 
 use crate::config::{Settings, Target};
@@ -150,6 +150,7 @@ pub struct Facts {
     pub supplied: Needs,
     /// Those that its includes name now, in the place of one of CUDA's or from before.
     pub named: Needs,
+    pub relies: Relies,
     pub edges: Vec<Edge>,
     /// The files that it includes where HIP does not look.
     pub dead_includes: Vec<usize>,

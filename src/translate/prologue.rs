@@ -13,6 +13,8 @@ pub struct Prologue {
     pub at: usize,
     /// Whether HIP's runtime header comes first, as CUDA's does under nvcc.
     pub runtime: bool,
+    /// Whether the file includes `string.h` before anything that could use it.
+    pub has_string_h: bool,
     /// Macros for the names that `##` builds.
     pub aliases: Vec<(String, String)>,
 }
@@ -31,6 +33,7 @@ pub enum Native {
 pub struct Inherited {
     pub needs: Needs,
     pub native: Native,
+    pub string_h: bool,
 }
 
 impl Draft {
@@ -75,6 +78,10 @@ impl Draft {
         let needs = (self.facts.needs | inherited.needs).without(self.facts.supplied);
         if self.prologue.runtime || input.role == Role::Cuda && !needs.is_empty() {
             lines.push_str("#include <hip/hip_runtime.h>\n");
+        }
+        if input.role == Role::Cuda && (inherited.string_h || self.facts.relies.string_h) && !self.prologue.has_string_h
+        {
+            lines.push_str("#ifndef __HIPCC_RTC__\n#include <string.h>\n#endif\n");
         }
         if let Some(folder) = input.compat_folder {
             lines.extend(needs.names().map(|name| format!("#include \"{folder}/{name}\"\n")));

@@ -1,4 +1,7 @@
-"""Builds with real ninja: by AMD's compiler (ROCM_PATH), and by a recording one. CUDA_WHEELS holds the real nvcc."""
+"""Builds with real ninja: by AMD's compiler and by a recording one.
+
+ROCM_PATH, ROCM6_PATH and CLANG23_PATH are folders from scripts/toolchains. CUDA_WHEELS holds the real nvcc.
+"""
 
 import json
 import os
@@ -31,6 +34,13 @@ class Folder:
         )
         assert done.returncode == code, done.stdout
         return done.stdout
+
+    def start(self, *args, **options):
+        """Runs a program that loads the HIP runtime."""
+        return self.run(f"{self.env['ROCM_PATH']}/bin/run", *args, **options)
+
+    def use(self, variable):
+        self.env["ROCM_PATH"] = os.environ[variable]
 
     def hipify(self, *args, **options):
         return self.run(self.binary, *args, **options)

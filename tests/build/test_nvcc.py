@@ -5,6 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+import pytest
+
 TABLE = Path(__file__).parents[2] / "mappings/nvcc.tsv"
 
 
@@ -43,16 +45,18 @@ def test_the_real_nvcc_builds_the_makefile(project, real_nvcc):
     assert project.run("./separate") == "cudaSuccess\n"
 
 
-def test_the_untouched_makefile_builds_for_amd(project):
+@pytest.mark.parametrize("rocm", ["ROCM_PATH", "ROCM6_PATH", "CLANG23_PATH"])
+def test_the_untouched_makefile_builds_for_amd(project, rocm):
+    project.use(rocm)
     scratch = project.path.parent / "scratch"
     scratch.mkdir()
     project.env["TMPDIR"] = str(scratch)
     make = ["make", f"NVCC={project.binary} nvcc"]
     project.run(*make, "-j4")
-    project.run(sys.executable, "-c", "import ctypes; ctypes.CDLL('./libscale.so').scale")
-    assert project.run("./program") == "hipSuccess hipErrorInvalidValue\n"
+    project.start(sys.executable, "-c", "import ctypes; ctypes.CDLL('./libscale.so').scale")
+    assert project.start("./program") == "hipSuccess hipErrorInvalidValue\n"
     for program in ["separate", "linked_apart"]:
-        assert project.run(f"./{program}") == "hipSuccess\n"
+        assert project.start(f"./{program}") == "hipSuccess\n"
         assert b"amdgcn-amd-amdhsa--gfx90a" in (project.path / program).read_bytes()
     assert list(scratch.glob("hipify-rs*")) == []
 

@@ -38,12 +38,14 @@ def compiled(said):
     return sorted(line.split("Compiling ")[1] for line in said.splitlines() if "] Compiling " in line)
 
 
-def test_a_library_a_program_and_relocatable_code_build_and_load(project):
+@pytest.mark.parametrize("rocm", ["ROCM_PATH", "ROCM6_PATH", "CLANG23_PATH"])
+def test_a_library_a_program_and_relocatable_code_build_and_load(project, rocm):
+    project.use(rocm)
     project.write("hipify.toml", CONFIG)
     project.hipify("build")
-    project.run(sys.executable, "-c", "import ctypes; ctypes.CDLL('out/lib/libscale.so').scale")
-    assert project.run("out/bin/program") == "hipSuccess hipErrorInvalidValue\n"
-    assert project.run("out/separate") == "hipSuccess\n"
+    project.start(sys.executable, "-c", "import ctypes; ctypes.CDLL('out/lib/libscale.so').scale")
+    assert project.start("out/bin/program") == "hipSuccess hipErrorInvalidValue\n"
+    assert project.start("out/separate") == "hipSuccess\n"
     assert b"amdgcn-amd-amdhsa--gfx90a" in (project.path / "out/separate").read_bytes()
     assert "no work to do" in project.hipify("build")
 
@@ -64,7 +66,7 @@ def test_odd_characters_stay_text(project, compiler):
         # A ROCm as distributions pack it, whose clang lies elsewhere.
         lean = project.path.parent / "rocm"
         runtime = [f"lib/{it.name}" for it in rocm.glob("lib/libamdhip64*")]
-        for name in ["bin/hipcc", "include", "share", "amdgcn", "conda", *runtime]:
+        for name in ["bin/hipcc", "include", "share", "amdgcn", *runtime]:
             (lean / name).parent.mkdir(parents=True, exist_ok=True)
             (lean / name).symlink_to(rocm / name)
         project.env["HIP_CLANG_PATH"] = str(rocm / "lib/llvm/bin")
@@ -75,7 +77,7 @@ def test_odd_characters_stay_text(project, compiler):
     project.write(f"{odd}/k {odd}.cu", '#include "h.h"\n__global__ void k() {}\nint main() { puts(TEXT); }\n')
     args = [odd, "-o", f"out {odd}", "--link", f"p {odd}", "--rocm-path", str(rocm)]
     project.hipify("build", *args, "--", f"-I{odd}/in {odd}", f'-DTEXT="{text}"')
-    assert project.run(f"out {odd}/p {odd}") == "$HOME 'q' `x` é; a,b \\ \" $(y)\n"
+    assert project.start(f"out {odd}/p {odd}") == "$HOME 'q' `x` é; a,b \\ \" $(y)\n"
     assert "no work to do" in project.run("ninja", "-C", f"out {odd}")
     assert json.loads((project.path / f"out {odd}/plan.json").read_text())["targets"][0]["arguments"][0].endswith(
         compiler
@@ -83,6 +85,8 @@ def test_odd_characters_stay_text(project, compiler):
 
 
 def test_preloading_lets_a_plugin_find_the_library_beside_it(project):
+    # `doctor` looks at this system's libraries, which are too old for the newer runtime.
+    project.use("ROCM6_PATH")
     project.write("helper.c", "int help(void) { return 42; }\n")
     project.write("plugin.c", "int help(void);\nint work(void) { return help(); }\n")
     project.write(
@@ -125,7 +129,7 @@ def test_with_sccache_a_clean_rebuild_is_all_hits(project):
         project.hipify(*build)
         stats = json.loads(project.run("sccache", "--show-stats", "--stats-format", "json"))["stats"]
         assert (stats["compile_requests"], sum(stats["cache_hits"]["counts"].values())) == (2, 2)
-        assert project.run("out/p").startswith("hipSuccess")
+        assert project.start("out/p").startswith("hipSuccess")
         # Only the device pass includes this header, and no pass ran for the cached object.
         project.write("include/factor.cuh", "constexpr float factor = oops;\n")
         assert "'oops'" in project.run("ninja", "-C", "out", code=1)

@@ -13,6 +13,7 @@ mod paths;
 mod perl;
 mod plan;
 mod porting;
+mod releases;
 mod rules;
 mod run;
 mod safety;

@@ -59,3 +59,12 @@ fn under_nvccs_name_it_tells_a_release() {
     let run = Run::from(std::process::Command::new(program).arg("--version").output().unwrap());
     run.ok().says("Cuda compilation tools, release 12.4, V12.4.0");
 }
+
+#[cfg(unix)]
+#[test]
+fn code_is_built_for_the_gpu_that_the_runtime_poses_as() {
+    let sandbox = project();
+    let mut command = sandbox.command(&["nvcc", "--dryrun", "-Iinclude", "-c", "src/k.cu"]);
+    command.env("ROCM_PATH", sandbox.path("rocm")).env("HSA_OVERRIDE_GFX_VERSION", "10.3.0");
+    Run::from(command.output().unwrap()).ok().says("--offload-arch=gfx1030 ");
+}

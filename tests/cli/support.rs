@@ -78,7 +78,8 @@ impl Sandbox {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(BIN);
         command.args(args).current_dir(&self.root);
-        for name in ["ROCM_PATH", "ROCM_HOME", "HIP_PATH", "PYTORCH_ROCM_ARCH", "MAX_JOBS", "CLICOLOR_FORCE"] {
+        let rocms = ["ROCM_PATH", "ROCM_HOME", "HIP_PATH", "PYTORCH_ROCM_ARCH", "HSA_OVERRIDE_GFX_VERSION"];
+        for name in rocms.into_iter().chain(["MAX_JOBS", "CLICOLOR_FORCE"]) {
             command.env_remove(name);
         }
         command

@@ -29,7 +29,7 @@ def compare(paths):
 
 def test_the_systems_and_rocms_libraries():
     paths = libraries(Path("/usr/lib/x86_64-linux-gnu"), "*.so*")[:400]
-    paths += libraries(Path(os.environ["ROCM_PATH"]), "**/*.so*")
+    paths += libraries(Path(os.environ["ROCM6_PATH"]), "**/*.so*")
     assert len(paths) >= 200
     compare(paths)
 

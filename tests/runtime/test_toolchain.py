@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from stubs import BIN, doctor, link, problem, report, run
 
-ROCM = Path(os.environ["ROCM_PATH"])
+ROCM = Path(os.environ["ROCM6_PATH"])
 CLANG = ROCM / "bin/amdclang++"
 KERNEL = 'extern "C" int hipLaunchKernel(...), hipConfigureCall(...); __attribute__((global)) void NAME() {}'
 

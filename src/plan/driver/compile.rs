@@ -61,6 +61,8 @@ impl Driver<'_> {
                 return Err(Error::new(format!("{} has no device code", source.spelled), "pass `-x cu` if it is CUDA"));
             }
             extra.push("--offload-device-only".into());
+        } else {
+            extra.extend(self.marking(source)?);
         }
         let tool = self.tool(source, &extra)?;
         let (all, users) = (self.says("dependencies"), self.says("user-dependencies"));
@@ -113,8 +115,8 @@ impl Driver<'_> {
         self.deliver(self.value("depfile").or(self.value("output")), rule.as_bytes()).map(|()| true)
     }
 
-    fn tool(&self, source: &Source, extra: &[String]) -> Result<Rc<Tool>> {
-        let mut tool = Tool::clone(&*self.commands.compiler(source.language, &self.flags)?);
+    pub(super) fn tool(&self, source: &Source, extra: &[String]) -> Result<Rc<Tool>> {
+        let mut tool = Tool::clone(&*self.commands.compiler(source.language, &source.flags)?);
         if !tool.msvc {
             tool.flags.extend_from_slice(extra);
         }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::Driver;
+use super::device_link::OLD_DRIVER;
 use super::objects::{self, Survey};
 use crate::error::{Error, IoContext, Result};
 use crate::plan::command::{Command, strings};
@@ -31,24 +32,37 @@ impl Driver<'_> {
             }
             objects.push(object);
         }
-        let flags = self.link_flags(&objects);
+        let survey = Survey::of(&objects, &self.flags);
+        if survey.has_unlinked_bundles() && survey.has_embedded_code() && kind != Kind::Static {
+            let message = format!("the inputs of {output} hold device code from both of clang's offload drivers");
+            return Err(Error::new(message, "compile them all again with one ROCm"));
+        }
+        let flags = self.link_flags(&survey);
         if self.phase == "device-link" {
-            return self.device_link(&objects, &flags, &output).map(|done| u8::from(!done));
+            return self.device_link(&survey, &objects, &flags, &output).map(|done| u8::from(!done));
+        }
+        // As nvcc does, this links the device code and then the host's. On Windows clang can only do both at once.
+        let device_linked = survey.has_embedded_code() && kind != Kind::Static && !windows;
+        if device_linked && !survey.unlinked().is_empty() && !self.says("no-device-link") {
+            let Some(object) = self.link_embedded(&survey, &flags)? else { return Ok(1) };
+            objects.push(object);
         }
         let command = if self.phase == "partial-link" {
-            self.joining(&objects, &flags, strings(["-r", "-nostdlib", "-no-hip-rt"]), &output)?
+            let mut words = strings(["-r", "-nostdlib"]);
+            if !device_linked {
+                words.extend(self.commands.device_linker(&flags)?);
+                words.push("-no-hip-rt".into());
+                words.extend(survey.has_unlinked_bundles().then(|| OLD_DRIVER.into()));
+            }
+            self.joining(&objects, &flags, words, &output)
         } else {
-            let (runpath, exports) = (&Runpath::default(), &[]);
+            if kind != Kind::Static && !self.says("dryrun") {
+                self.commands.tools.require_link_library(&flags.library_dirs)?;
+            }
+            let runpath = &Runpath { rocm: self.rocm_runpath, ..Runpath::default() };
+            let (output, objects, flags) = (&output, &objects, &flags);
             self.commands
-                .link(&Link {
-                    kind,
-                    output: &output,
-                    soname: false,
-                    objects: &objects,
-                    flags: &flags,
-                    runpath,
-                    exports,
-                })?
+                .link(&Link { kind, output, soname: false, objects, flags, runpath, exports: &[], device_linked })?
                 .0
         };
         if kind == Kind::Static && !self.says("dryrun") {
@@ -64,14 +78,29 @@ impl Driver<'_> {
         Ok(status.context("run", &output)?.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1))
     }
 
-    /// nvcc links device code whenever there is some to link, with or without `-rdc`. clang has to be told.
-    fn link_flags(&self, objects: &[String]) -> Flags {
-        let (survey, mut flags) = (Survey::of(objects, &self.flags), self.flags.clone());
-        if !self.says("dryrun") || survey.needs_device_link() {
-            flags.relocatable = Some(survey.needs_device_link() && !self.says("no-device-link"));
+    /// nvcc links device code whenever there is some to link, with or without `-rdc`. clang has to be told, also which
+    /// of its offload drivers made the code.
+    fn link_flags(&self, survey: &Survey) -> Flags {
+        let (mut flags, bundles) = (self.flags.clone(), survey.has_unlinked_bundles());
+        let unlinked = bundles || !survey.unlinked().is_empty();
+        if !self.says("dryrun") || unlinked {
+            flags.relocatable = Some(unlinked && !self.says("no-device-link"));
+        }
+        if bundles {
+            // Some releases miss the kernels of an archive that -l names.
+            for item in &mut flags.link {
+                if let Some(archive) =
+                    objects::static_input(item, &self.flags).filter(|_| matches!(item, LinkItem::Library(_)))
+                {
+                    *item = LinkItem::File(archive);
+                }
+            }
+            flags.link.insert(0, LinkItem::Flag(OLD_DRIVER.into()));
+        } else if unlinked && self.commands.tools.windows {
+            flags.link.insert(0, LinkItem::Flag("--offload-new-driver".into()));
         }
         if !survey.architectures.is_empty() {
-            flags.architectures = survey.architectures.into_iter().collect();
+            flags.architectures = survey.architectures.iter().cloned().collect();
         }
         if survey.openmp {
             flags.hip.push("-fopenmp".into());
@@ -80,34 +109,12 @@ impl Driver<'_> {
         flags
     }
 
-    /// clang makes the object that `-dlink` asks for only on the way to something else, such as an archive.
-    fn device_link(&self, objects: &[String], flags: &Flags, output: &str) -> Result<bool> {
-        if flags.relocatable != Some(true) {
-            let empty = self.scratch_file("empty.c");
-            fs::write(&empty, "typedef int no_device_code;\n").context("write", &empty)?;
-            let tool = self.commands.compiler(crate::plan::Language::C, &Flags::default())?;
-            return Ok(self.execute(&Command::compile(&tool, &empty, output, None), false, None)?.is_some());
-        }
-        let archive = self.scratch_file("device.a");
-        let command = self.joining(objects, flags, strings(["--emit-static-lib"]), &archive)?;
-        let done = self.execute(&command, false, None)?.is_some();
-        if done && !self.says("dryrun") {
-            let bytes = fs::read(&archive).context("read", &archive)?;
-            let object = objects::device_object(&bytes).ok_or_else(|| {
-                let message = format!("{} made no device code for {output}", self.commands.tools.hip);
-                Error::new(message, "leave out the -dlink step, and link with nvcc")
-            })?;
-            fs::write(output, object).context("write", output)?;
-        }
-        Ok(done)
-    }
-
-    /// A command that takes the objects and static libraries, and links their device code.
-    fn joining(&self, objects: &[String], flags: &Flags, mode: Vec<String>, output: &str) -> Result<Command> {
+    /// A command that takes the objects and static libraries.
+    pub(super) fn joining(&self, objects: &[String], flags: &Flags, words: Vec<String>, output: &str) -> Command {
         let mut rest = objects.to_vec();
         let libraries = objects::static_inputs(flags);
         rest.extend(libraries.iter().map(|file| crate::plan::quote::operand(&self.commands.places.spell(file))));
         rest.extend(["-o".into(), self.commands.output_for_hip(output)]);
-        Ok(self.commands.hip_command([self.commands.device_linker(flags)?, mode].concat(), rest))
+        self.commands.hip_command(words, rest)
     }
 }

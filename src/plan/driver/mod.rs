@@ -1,9 +1,11 @@
 //! Stands in for nvcc: one command line, translated in a folder of its own, compiled and linked at once.
 
 mod compile;
+mod device_link;
 mod link;
 mod objects;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::command::{Command, Commands};
@@ -12,9 +14,9 @@ use super::flags::{Arguments, Flags, Language, Reader};
 use super::origins::Origins;
 use super::places::Places;
 use super::project::{self, Sections};
-use super::quote::{self, Syntax};
-use super::tools::{self, Tools};
-use super::{Base, Choices, layers};
+use super::quote::Syntax;
+use super::tools::{self, Tools, from_variable};
+use super::{Base, Choices, layers, standard};
 use crate::config::{Options, Settings, source_path};
 use crate::error::{Error, IoContext, Result};
 use crate::mappings::Tables;
@@ -48,12 +50,15 @@ struct Source {
     /// The twin, as the working folder sees it.
     file: String,
     language: Language,
+    /// The command's, with the C++ standard that this source needs.
+    flags: Flags,
 }
 
 struct Driver<'a> {
     arguments: Arguments,
     phase: &'static str,
     flags: Flags,
+    rocm_runpath: Option<bool>,
     sources: Vec<Source>,
     commands: Commands<'a>,
     origins: Origins,
@@ -91,9 +96,7 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
         ..spec.choices
     };
     let tools = Tools::find(search, &choices, &flags)?;
-    if sections.rocm.is_none() {
-        settings.target.rocm = tools.rocm().and_then(|rocm| rocm.version).unwrap_or(settings.target.rocm);
-    }
+    sections.aim_at(&tools, &mut settings);
 
     let guard = scratch_folder(&folder, &args.concat())?;
     let scratch = Canonical::existing(guard.path()).context("read", guard.path())?;
@@ -107,15 +110,21 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
         return Ok(1);
     }
     let places = Places::of_driver(mirror.as_ref(), &folder, &out);
+    let mut warnings = BTreeSet::from_iter(tools.torch_warning(&settings));
     let source = |(spelled, path, language): (String, PathBuf, Language)| {
-        let file = places.twin(&path).unwrap_or_else(|| spelled.clone());
-        Source { spelled, file, language }
+        let (file, mut flags) = (places.twin(&path).unwrap_or_else(|| spelled.clone()), flags.clone());
+        let relies = places.twin_of(&path).map(|twin| twin.relies).unwrap_or_default();
+        warnings.extend(standard::raise(&mut flags, language, relies, settings.target.rocm));
+        Source { spelled, file, language, flags }
     };
+    let sources = named.into_iter().map(source).collect();
+    warnings.iter().for_each(|warning| console.err(format!("warning: {warning}\n").as_bytes()));
     let driver = Driver {
         phase: PHASES.into_iter().find(|phase| !arguments.values("phase", phase).is_empty()).unwrap_or("link"),
         arguments,
         flags,
-        sources: named.into_iter().map(source).collect(),
+        rocm_runpath: spec.rocm_runpath,
+        sources,
         origins: places.origins(),
         commands: Commands { tools: &tools, places: &places, tables: &Tables::load(&settings)? },
         scratch,
@@ -158,6 +167,12 @@ impl Driver<'_> {
         crate::paths::with_forward_slashes(&self.scratch.as_path().join(name))
     }
 
+    fn write_scratch(&self, name: &str, bytes: &[u8]) -> Result<String> {
+        let file = self.scratch_file(name);
+        std::fs::write(&file, bytes).context("write", &file)?;
+        Ok(file)
+    }
+
     /// Runs a command and passes on its messages. `None` means that it failed.
     fn execute(&self, command: &Command, launch: bool, tracking: Option<(Tracking, &str)>) -> Result<Option<Outcome>> {
         let tools = self.commands.tools;
@@ -170,8 +185,7 @@ impl Driver<'_> {
             return Ok(Some(Outcome::default()));
         }
         if let Some(text) = command.response(tools.windows) {
-            let file = self.scratch_file("arguments.rsp");
-            std::fs::write(&file, text).context("write", &file)?;
+            let file = self.write_scratch("arguments.rsp", text.as_bytes())?;
             words = [&command.tool.program[..], &[format!("@{file}")]].concat();
         }
         let outcome = Execution { launcher, words: &words, tracking }.run()?;
@@ -221,12 +235,6 @@ fn scratch_folder(folder: &Canonical, args: &[String]) -> Result<tempfile::TempD
     let prefix = format!("hipify-rs-{hash:016x}");
     let make = |random| tempfile::Builder::new().prefix(&prefix).rand_bytes(random).tempdir();
     make(0).or_else(|_| make(8)).context("create a folder in", std::env::temp_dir())
-}
-
-fn from_variable(name: &str, windows: bool) -> Result<Vec<String>> {
-    let line = host::var(name).unwrap_or_default();
-    quote::split(&line.to_string_lossy(), windows)
-        .map_err(|cause| Error::new(format!("in {name}, {cause}"), "close it"))
 }
 
 /// The answer to an option that only asks a question.

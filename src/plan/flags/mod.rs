@@ -90,6 +90,11 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// What follows `-O` for device code. nvcc's own `-O` is for the host: it optimizes unless `-G` says otherwise.
+    pub fn device_level(&self) -> &'static str {
+        if self.device_debug && !self.device_optimize { "0" } else { "3" }
+    }
+
     pub fn define(&mut self, definition: &str) {
         let name = definition.split(['=', '(']).next().unwrap_or(definition);
         self.defines.push(definition.to_owned());

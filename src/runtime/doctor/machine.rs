@@ -36,7 +36,7 @@ impl Doctor<'_> {
             Some(torch) => found(&torch.folder, Some(describe(&torch))),
             None => not_found(self.python().iter().flat_map(|python| python.search.clone())),
         };
-        Machine { rocm, compiler, gpus: self.gpus().to_vec(), ninja, python, torch, problems }
+        Machine { rocm, compiler, gpus: self.gpus().installed.clone(), ninja, python, torch, problems }
     }
 
     /// Each tool reads a different one of ROCm's three variables.
@@ -70,11 +70,15 @@ impl Doctor<'_> {
             let message = format!("the ROCm in {} has no HIP runtime", rocm.root);
             return problems.push(Problem::fault("no-runtime", message, "install ROCm's HIP runtime package"));
         };
+        if let Some(fix) = rocm.missing_for_links() {
+            let message = format!("the ROCm in {} has no libamdhip64.so, so nothing links to it", rocm.root);
+            problems.push(Problem::warning("no-link-library", message, format!("to build, {fix}")));
+        }
         // `libamdhip64.so.6.4.60400`; a name with no minor number says too little.
         let name = file_name(&own);
         let runtime = name.strip_prefix("libamdhip64.so.").filter(|it| it.contains('.')).and_then(|it| it.parse().ok());
-        if let (Some(runtime), Some(headers)) = (runtime, rocm.version) {
-            let message = format!("ROCm's headers are version {headers}, but its HIP runtime is {runtime}");
+        if let (Some(runtime), Some(headers)) = (runtime, rocm.hip_version) {
+            let message = format!("HIP's headers are version {headers}, but its runtime is {runtime}");
             problems.extend(mismatch("runtime-version", headers, runtime, message, "install both from one release"));
         }
         let (disk, mut setting) = (Disk::default(), Setting::of_this_machine());
@@ -99,7 +103,7 @@ impl Doctor<'_> {
     }
 
     fn check_gpus(&self, problems: &mut Vec<Problem>) {
-        if self.gpus().is_empty() {
+        if self.gpus().installed.is_empty() {
             let fix = "builds need their architectures named; to run kernels, install AMD's driver \
                        (and give a container /dev/kfd and /dev/dri)";
             return problems.push(Problem::warning("no-gpu", "the driver lists no AMD GPU", fix));
@@ -115,7 +119,7 @@ impl Doctor<'_> {
         let list = host::var("PYTORCH_ROCM_ARCH").unwrap_or_default().to_string_lossy().into_owned();
         let wanted: Vec<_> = list.split([';', ',', ' ']).filter(|name| !name.is_empty()).collect();
         if !wanted.is_empty() && !wanted.contains(&"native") && !gpus::any_runs(&wanted, self.gpus()) {
-            let message = format!("PYTORCH_ROCM_ARCH is {list}, but this machine has {}", self.gpus().join(", "));
+            let message = format!("PYTORCH_ROCM_ARCH is {list}, but this machine has {}", self.gpus());
             problems.push(Problem::warning("architecture", message, "add this machine's, to run here what you build"));
         }
     }
@@ -174,9 +178,9 @@ fn torch_mismatch(torch: &Torch, rocm: Option<&Rocm>) -> Option<Problem> {
             "to build its extensions, install a ROCm build of torch",
         ));
     };
-    let (theirs, ours) = (hip.parse().ok()?, rocm?.version?);
-    let message = format!("torch was built with ROCm {theirs}, but extensions would be built with {ours}");
-    mismatch("torch-version", theirs, ours, message, &format!("use ROCm {theirs}, or a torch built with ROCm {ours}"))
+    let (theirs, rocm) = (hip.parse().ok()?, rocm?);
+    let (message, fix) = rocm.differs_from_torchs(theirs)?;
+    mismatch("torch-version", theirs, rocm.hip_version?, message, &fix)
 }
 
 /// HIP keeps its interface within one major version.

@@ -24,7 +24,7 @@ use super::search_path::System;
 use super::wheel::{Wheel, unreadable};
 use crate::error::{Error, IoContext, Result};
 use crate::host;
-use crate::toolchain::{self, Search};
+use crate::toolchain::{self, Gpus, Search};
 
 pub struct Request<'a> {
     /// With none, the machine is examined.
@@ -57,7 +57,7 @@ struct Doctor<'a> {
     request: &'a Request<'a>,
     search: Search,
     python: OnceCell<Option<Python>>,
-    gpus: OnceCell<Vec<String>>,
+    gpus: OnceCell<Gpus>,
 }
 
 impl Doctor<'_> {
@@ -69,7 +69,7 @@ impl Doctor<'_> {
         self.python()?.torch()
     }
 
-    fn gpus(&self) -> &[String] {
+    fn gpus(&self) -> &Gpus {
         self.gpus.get_or_init(|| toolchain::gpus(self.search.rocm.as_ref()))
     }
 

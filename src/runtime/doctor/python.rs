@@ -5,6 +5,7 @@ use std::process::Command;
 
 use serde::Deserialize;
 
+use crate::config::torch::assigned;
 use crate::runtime::loader::{Disk, Process, Setting};
 use crate::{host, toolchain};
 
@@ -74,13 +75,4 @@ impl Torch {
         all.extend(["libtorch_global_deps.so", "libtorch_python.so"].map(|name| lib.join(name)));
         all
     }
-}
-
-/// The string in `NAME = '...'` or `NAME: TYPE = '...'`.
-fn assigned(text: &str, name: &str) -> Option<String> {
-    text.lines().find_map(|line| {
-        let (left, right) = line.split_once('=')?;
-        let quoted = right.split(['\'', '"']).nth(1);
-        quoted.filter(|_| left.split(':').next().map(str::trim) == Some(name)).map(str::to_owned)
-    })
 }

@@ -108,12 +108,7 @@ impl Doctor<'_> {
         let unfit = |(index, _)| {
             let library: &Library = &process.libraries[index];
             let built = Vec::from_iter(library.binary.contents.architectures.iter().map(String::as_str));
-            if built.is_empty() || self.gpus().is_empty() || gpus::any_runs(&built, self.gpus()) {
-                return None;
-            }
-            let (file, here) = (process.disk.show(&library.place.path), self.gpus().join(", "));
-            let message = format!("{file} has code for {}, but this machine has {here}", built.join(", "));
-            let problem = Problem::fault("architecture", message, format!("build it for {here} too"));
+            let problem = gpus::unfit(&process.disk.show(&library.place.path), &built, self.gpus())?;
             // A dependency's kernels may never be called.
             Some(problem.only_a_warning_if(index != process.root))
         };

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::lanes::{CUDA, Lanes, NEITHER, Truth, each};
 use crate::config::{Settings, Target};
 use crate::translate::Role;
+use crate::version::Version;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum State {
@@ -93,8 +94,7 @@ impl<'a> Macros<'a> {
     fn outside(&self, name: &[u8]) -> Lanes<State> {
         let hip =
             |host, device| [host, device, device, Undefined, if host == device { host } else { Unknown }, Undefined];
-        let version = |value: u16| Defined(Some(value.into()));
-        let rocm = self.target.rocm;
+        let version = |part: fn(Version) -> u16| Defined(self.target.rocm.hip_of_rocm().map(|it| part(it).into()));
         if let Some((host, device)) = nvidia(name, self.target, self.role) {
             return [host, device, device, Unknown, Undefined, Undefined];
         }
@@ -103,8 +103,8 @@ impl<'a> Macros<'a> {
             b"__HIP__" | b"__HIPCC__" | b"__HIP_PLATFORM_AMD__" => hip(ON, ON),
             b"__HIP_DEVICE_COMPILE__" | b"__AMDGCN__" | b"__AMDGPU__" => hip(Undefined, ON),
             b"HIP_VERSION" => hip(Defined(None), Defined(None)),
-            b"HIP_VERSION_MAJOR" => hip(version(rocm.major), version(rocm.major)),
-            b"HIP_VERSION_MINOR" => hip(version(rocm.minor), version(rocm.minor)),
+            b"HIP_VERSION_MAJOR" => hip(version(|it| it.major), version(|it| it.major)),
+            b"HIP_VERSION_MINOR" => hip(version(|it| it.minor), version(|it| it.minor)),
             _ if is_nvidia_only(name) => each(|lane| if lane == CUDA { Unknown } else { Undefined }),
             _ => match (self.predefined.0.get(name), is_switch(name)) {
                 (Some(&state), true) => each(|lane| if lane == CUDA || lane == NEITHER { Undefined } else { state }),

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
-use super::{libraries, names, syntax};
+use super::{libraries, names, reliance, syntax};
 use crate::diagnostic::Code;
 use crate::lex::{Directive, Kind, Token, Verb};
 use crate::mappings::{Needs, Status, compat};
@@ -87,6 +87,10 @@ fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, 
     };
     let is_own = matches!(resolution, Resolution::Own { .. });
     let is_library = included.is_some() && libraries::include(pass, &path, inner.clone(), is_own);
+    let known = if is_own { None } else { pass.context.tables.header(&path) };
+    if let Some((_, late)) = included.filter(|_| !is_own) {
+        reliance::include(pass, known.as_ref().map_or(&*path, |(_, hip)| hip), at, late);
+    }
     if let Resolution::Own { file, spelling } = resolution {
         if let Some(spelling) = spelling {
             pass.edits.replace(name, spelling);
@@ -96,7 +100,7 @@ fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, 
         } else if included.is_some() {
             pass.facts.dead_includes.push(file);
         }
-    } else if let Some((row, hip)) = pass.context.tables.header(&path) {
+    } else if let Some((row, hip)) = known {
         if included.is_some() {
             names::report(pass, &row, inner.clone());
         }

@@ -20,6 +20,7 @@ mod pastes;
 mod portable;
 mod properties;
 mod refusals;
+mod reliance;
 mod removals;
 mod shared_memory;
 mod silence;
@@ -29,6 +30,7 @@ mod torch_warps;
 mod width;
 
 pub use libraries::{LIBRARIES, Library};
+pub use reliance::Relies;
 
 use super::arms;
 use super::pass::Pass;
@@ -49,6 +51,8 @@ pub struct Memory<'a> {
     pairs: rustc_hash::FxHashSet<&'a [u8]>,
     /// Names that the file already defines as their HIP counterparts.
     aliased: rustc_hash::FxHashSet<&'a [u8]>,
+    /// Whether the file starts by including `string.h`.
+    has_string_h: bool,
     has_warp_functions: std::cell::OnceCell<bool>,
     torch: torch_warps::Seen<'a>,
     strings: strings::Uses,
@@ -79,7 +83,10 @@ pub fn by_word() -> impl Iterator<Item = (&'static [u8], WordRule)> {
         (strings::COMPILERS, strings::compiler),
     ];
     let guards = arms::STAND_INS.iter().map(|row| (row.0.as_bytes(), guards::stand_in as WordRule));
-    rules.into_iter().flat_map(|(words, rule)| words.iter().map(move |word| (word.as_bytes(), rule))).chain(guards)
+    let strings =
+        reliance::STRING_FUNCTIONS.split(' ').map(|it| (it.as_bytes(), reliance::string_function as WordRule));
+    let listed = rules.into_iter().flat_map(|(words, rule)| words.iter().map(move |word| (word.as_bytes(), rule)));
+    listed.chain(guards).chain(strings)
 }
 
 /// What becomes of a word that a rule handles, and not a table.

@@ -1,0 +1,143 @@
+//! The flags that `hipify_target` adds to CMake's own, as a response file for each unit.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::command::Commands;
+use super::flags::{Flags, Language, Reader};
+use super::places::Places;
+use super::quote::{self, Syntax};
+use super::tools::{self, Tools};
+use super::{Base, Choices, layers, project, standard};
+use crate::config::Settings;
+use crate::error::{Error, IoContext, Result};
+use crate::lex::encoding;
+use crate::mappings::Tables;
+use crate::paths::WorkingFolder;
+use crate::project::Mirror;
+use crate::toolchain;
+
+pub struct Target {
+    tools: Tools,
+    units: Vec<Unit>,
+}
+
+/// One source in one configuration.
+struct Unit {
+    source: PathBuf,
+    configuration: String,
+    language: Language,
+    msvc: bool,
+    /// The one that CMake's own flags select, such as `gnu++14`.
+    standard: String,
+    flags: Flags,
+}
+
+pub struct Response {
+    /// The unit's twin, below OUT.
+    pub output: String,
+    pub configuration: String,
+    pub text: String,
+}
+
+impl Target {
+    /// Reads one file for each configuration, which is its extension, and tells translation what the flags need.
+    pub fn read(files: &[PathBuf], rocm: Option<&Path>, settings: &mut Settings) -> Result<Self> {
+        let search = toolchain::find(rocm)?;
+        let base = Base::working(&WorkingFolder::get().context("read", "the working folder")?);
+        let reader = Reader { base: &base, windows: tools::is_for_windows(&search) };
+        let mut units = Vec::new();
+        for file in files {
+            units.extend(read_units(file, reader)?);
+        }
+        let common = layers::common(settings);
+        project::adopt(settings, &[&common].into_iter().chain(units.iter().map(|it| &it.flags)).collect::<Vec<_>>())?;
+        // CMake chooses the GPUs, and runs no hipcc.
+        let choices =
+            Choices { arch: vec!["amdgcnspirv".into()], appended: Some(Default::default()), ..Choices::default() };
+        let tools = Tools::find(search, &choices, &Flags::default())?;
+        project::Sections::read(settings)?.0.aim_at(&tools, settings);
+        Ok(Self { tools, units })
+    }
+
+    /// The files' texts, and what to warn of.
+    pub fn responses(self, settings: &Settings, mirror: &Mirror) -> Result<(Vec<Response>, BTreeSet<String>)> {
+        let places = Places::absolute(mirror, settings.required_output()?);
+        let commands = Commands { tools: &self.tools, places: &places, tables: &Tables::load(settings)? };
+        let (mut responses, mut warnings) = (Vec::new(), BTreeSet::from_iter(self.tools.torch_warning(settings)));
+        for Unit { source, configuration, language, msvc, standard, mut flags } in self.units {
+            let Some(twin) = places.twin_of(&source) else { continue };
+            let mut words = Vec::new();
+            if language == Language::Hip {
+                words.extend(commands.offload_flags(&[], flags.relocatable == Some(true)));
+                words.extend(commands.code_flags(&flags, flags.optimize.as_deref()));
+            }
+            // CMake's own folders may hold torch.
+            let folders = settings.include_dirs.iter().map(|folder| folder.as_path().to_owned()).collect();
+            let mut whole = Flags {
+                standard: flags.standard.clone().or(Some(standard)),
+                include_dirs: folders,
+                ..Flags::default()
+            };
+            if let Some(warning) = standard::raise(&mut whole, language, twin.relies, settings.target.rocm) {
+                flags.standard = whole.standard;
+                warnings.insert(warning);
+            }
+            words.extend(flags.standard.iter().map(|it| match msvc {
+                true => format!("/std:{}", it.replace("gnu", "c")),
+                false => format!("-std={it}"),
+            }));
+            commands.preprocessor_flags(&flags, msvc, &mut words);
+            let text = if msvc { Syntax::Windows } else { Syntax::Gnu }.line(&words) + "\n";
+            responses.push(Response { output: twin.output.clone(), configuration, text });
+        }
+        Ok((responses, warnings))
+    }
+}
+
+/// Each line is a keyword and its text. `HipifyFlags.cmake` writes them, and says what they mean.
+fn read_units(file: &Path, reader: Reader) -> Result<Vec<Unit>> {
+    let text = encoding::text(&std::fs::read(file).context("read", file)?);
+    let configuration = file.extension().unwrap_or_default().to_string_lossy();
+    let split = |line: &str| {
+        let bad = |cause| Error::new(format!("in the CUDA flags `{line}`, {cause}"), "close it");
+        quote::split(line, reader.windows).map_err(bad)
+    };
+    let (mut units, mut standards, mut msvc) = (Vec::new(), [String::new(), String::new()], false);
+    // CMake has nvcc pass on what it does not know, and HIP's own options are among these.
+    let (mut shared, mut own) = (vec!["--forward-unknown-to-hip-compiler".to_owned()], Vec::new());
+    for (keyword, rest) in text.lines().filter_map(|line| line.split_once(' ')) {
+        match keyword {
+            "msvc" => msvc = rest == "1",
+            "hip-standard" => standards[0] = newest(rest),
+            "cxx-standard" => standards[1] = newest(rest),
+            "flags" => own.extend(split(rest)?),
+            "options" => {
+                for option in rest.split(';') {
+                    own.extend(option.strip_prefix("SHELL:").map_or_else(|| Ok(vec![option.to_owned()]), split)?);
+                }
+            }
+            "target" => shared.append(&mut own),
+            _ => {
+                let source = PathBuf::from(rest);
+                let language = if keyword == "hip-unit" { Some(Language::Hip) } else { Language::of(&source) };
+                let (is_hip, mut flags) = (language == Some(Language::Hip), Flags::default());
+                if is_hip {
+                    layers::nvcc(reader, &[&shared[..], &own].concat(), &mut flags)?;
+                }
+                own.clear();
+                let (language, standard) = (language.unwrap_or(Language::C), standards[usize::from(!is_hip)].clone());
+                let (configuration, msvc) = (configuration.to_string(), msvc && !is_hip);
+                units.push(Unit { source, configuration, language, msvc, standard, flags });
+            }
+        }
+    }
+    Ok(units)
+}
+
+/// Of a dialect and the standards that something asks for, as in `gnu;14;cxx_std_17`, what CMake makes.
+fn newest(list: &str) -> String {
+    let (dialect, asked) = list.split_once(';').unwrap_or(("gnu", list));
+    let numbers = asked.split(';').filter_map(|item| item.rsplit('_').next());
+    format!("{dialect}++{}", numbers.max_by_key(|number| standard::year(number)).unwrap_or_default())
+}
