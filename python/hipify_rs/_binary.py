@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import sysconfig
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -58,6 +59,9 @@ def run(args: Sequence[str], *, show: bool, env: Mapping[str, str] | None = None
             lines.append(line)
             if show:
                 say(line)
+            elif line.startswith("warning: "):
+                # About the toolchain. A finding's line starts with its place.
+                warnings.warn(line.removeprefix("warning: "), stacklevel=2)
     if process.returncode != 0:
         raise HipifyError(_diagnostic(lines, process.returncode))
 

@@ -49,7 +49,7 @@ def require_rocm() -> None:
 
 
 def add_torch_flags(target: _targets.Target) -> _targets.Target:
-    """Puts torch's flags before the target's own, which therefore win."""
+    """Puts torch's flags before the target's own, which win unless they name too old a C++."""
     # torch has no constant for the standard that its headers need.
     standards = re.findall(r"std[=:]c\+\+(\d\d)['\"]", Path(cpp_extension.__file__).read_text(encoding="utf-8"))
     common = [*cpp_extension.COMMON_HIP_FLAGS, f"-std=c++{max(standards, default=17)}"]
@@ -61,8 +61,12 @@ def add_torch_flags(target: _targets.Target) -> _targets.Target:
 
 
 class TorchExtension(ours.HipExtension):
+    relocatable = False
+
     def _target(self) -> _targets.Target:
-        return add_torch_flags(super()._target())
+        target = add_torch_flags(super()._target())
+        target["nvcc-flags"] += ["-rdc=true"] if self.relocatable else []
+        return target
 
     def _options(self) -> list[str]:
         return options()
@@ -71,13 +75,13 @@ class TorchExtension(ours.HipExtension):
 def CUDAExtension(name: str, sources: Iterable[str | os.PathLike[str]], *args: Any, **kwargs: Any) -> Extension:
     """torch's `CUDAExtension`, except that nothing is translated until the build, and then only into its folder."""
     require_rocm()
-    flags = kwargs.get("extra_compile_args") or []
-    flags = dict(flags) if isinstance(flags, Mapping) else {"cxx": list(flags), "nvcc": list(flags)}
-    kwargs["extra_compile_args"] = {key: flags[key] for key in ours._COMPILERS if key in flags}
+    flags = kwargs.get("extra_compile_args")
+    if isinstance(flags, Mapping) and not set(flags) <= set(ours._COMPILERS):
+        kwargs["extra_compile_args"] = {key: flags[key] for key in ours._COMPILERS if key in flags}
     device_libraries = list(kwargs.pop("dlink_libraries", None) or ())
-    if kwargs.pop("dlink", False) or device_libraries:
-        kwargs["extra_compile_args"]["nvcc"] = [*flags.get("nvcc", ()), "-rdc=true"]
+    relocatable = bool(kwargs.pop("dlink", False) or device_libraries)
     ext = TorchExtension(name, sources, *args, **kwargs)
+    ext.relocatable = relocatable
     with swapped(hipify_python, "hipify", lambda *args, **kwargs: {}):
         bare = _torch_cuda_extension(name, [], py_limited_api=bool(ext.py_limited_api))
     ext.include_dirs = [*ext.include_dirs, *bare.include_dirs]

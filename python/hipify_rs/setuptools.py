@@ -31,6 +31,7 @@ class HipExtension(Extension):
 
     `extra_compile_args` may be a dict of lists: "cxx" for host files, "nvcc" for CUDA files in nvcc's syntax, and
     "hip" for CUDA files as AMD's compiler takes them. `preload` names libraries to open when the module loads.
+    `rocm_runpath=False` leaves this machine's ROCm out of the RUNPATH.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class HipExtension(Extension):
         sources: Iterable[str | os.PathLike[str]],
         *args: Any,
         preload: Iterable[str] = (),
+        rocm_runpath: bool | None = None,
         **kwargs: Any,
     ) -> None:
         flags = kwargs.get("extra_compile_args")
@@ -54,9 +56,11 @@ class HipExtension(Extension):
                 raise TypeError(f"{name}: {key} must be a list; write [{value!r}]")
         super().__init__(name, _targets.strings(sources), *args, **kwargs)
         self.preload = list(preload)
+        self.rocm_runpath = rocm_runpath
 
     def _target(self) -> _targets.Target:
-        return _targets.of_extension(self)
+        chosen = {} if self.rocm_runpath is None else {"rocm-runpath": bool(self.rocm_runpath)}
+        return {**_targets.of_extension(self), **chosen}
 
     def _options(self) -> list[str]:
         """The flags of `hipify-rs build` that it needs."""

@@ -19,6 +19,8 @@ class Shell:
         self.path = path
         self.env = {name: value for name, value in os.environ.items() if name not in UNSET}
         self.env |= {"PYTORCH_ROCM_ARCH": "gfx942", "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+        # ROCm 7's runtime needs a newer C library than the linker finds.
+        self.env["LDFLAGS"] = "-Wl,--allow-shlib-undefined"
         if wheels:
             self.env |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(wheels), "PIP_NO_COMPILE": "0"}
 
@@ -42,7 +44,11 @@ class Shell:
         return self.run(sys.executable, "-m", "pip", "--python", self.python, *args, **options)
 
     def execute(self, program, **options):
-        return self.run(self.python, "-c", program, **options)
+        return self.start(self.python, "-c", program, **options)
+
+    def start(self, *args, **options):
+        """Runs a program that may load the HIP runtime."""
+        return self.run(f"{self.env['ROCM_PATH']}/bin/run", *args, **options)
 
     def write(self, files):
         for name, text in files.items():

@@ -1,5 +1,6 @@
 """`find_package(HipifyRs)`, with AMD's compiler."""
 
+import json
 import re
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def test_the_example_runs_and_rebuilds_only_what_an_edit_reaches(shell, generato
     shell.commit()
     shell.run("cmake", "-B", "build", "-G", generator, MAX_JOBS="1")
     assert build(shell) == ["devices.cpp", "main.cpp", "scale.hip"]
-    assert shell.run("build/demo") in ["hipErrorNoDevice\n", "42\nhipSuccess\n"]
+    assert shell.start("build/demo") in ["hipErrorNoDevice\n", "42\nhipSuccess\n"]
     assert shell.changes() == "" and build(shell) == []
     shell.write({"src/new.cuh": "cudaError_t added;\n"})
     shell.append("src/devices.cpp", '#include "new.cuh"\n')
@@ -51,7 +52,87 @@ target_link_libraries(p PRIVATE headers)
     shell.write({"include/code.h": "#include <cuda_runtime_api.h>\n#define CODE cudaErrorMemoryAllocation\n"})
     shell.run("cmake", "-B", "build", "-G", "Ninja Multi-Config")
     build(shell)
-    shell.run("build/Debug/p", code=42)
+    shell.start("build/Debug/p", code=42)
+
+
+def device_code(shell, name):
+    """The assembly of a source, as CMake's own command compiles it."""
+    (entry,) = (it for it in json.loads(shell.read("build/compile_commands.json")) if it["file"].endswith(name))
+    return shell.run("sh", "-c", entry["command"] + " --offload-device-only -S -o -", cwd="build")
+
+
+def test_what_the_project_says_of_cuda_holds_for_hip(shell):
+    lists = """
+enable_language(HIP)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_FLAGS "--expt-relaxed-constexpr -gencode arch=compute_80,code=sm_80 -DIN_FLAGS=1 -Iflagged")
+add_library(usage INTERFACE)
+target_compile_options(usage INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
+target_compile_definitions(usage INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:LINKED=1>)
+add_library(l STATIC k.cu debugged.cu host.cpp)
+set_source_files_properties(debugged.cu PROPERTIES COMPILE_OPTIONS -G)
+hipify_target(l)
+target_link_libraries(l PRIVATE usage)
+target_compile_options(l PRIVATE "-DARROW=p->x" "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-Xcompiler -DHOST=1;--fmad=false>"
+    $<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:-DNOT_CUDA>)
+add_library(old STATIC old.cu)
+set_target_properties(old PROPERTIES CUDA_STANDARD 14)
+target_compile_options(old PRIVATE --extended-lambda -lineinfo)
+hipify_target(old)
+"""
+    kernel = "__global__ void k(float* p) { p[threadIdx.x] = p[1] * p[2] + p[3] / p[4]; }\n"
+    checks = "static_assert(__cplusplus >= 202002L && IN_FLAGS && LINKED && HOST);\n#ifdef NOT_CUDA\n#error\n#endif\n"
+    arrow = "struct S { int x; };\nstatic int get(S* p) { return ARROW; }\n"
+    shell.write({"CMakeLists.txt": HEAD.format("CXX") + lists, "debugged.cu": kernel})
+    shell.write({"k.cu": "#include <in.h>\n" + checks + arrow + kernel, "flagged/in.h": "cudaError_t status;\n"})
+    shell.write({"host.cpp": arrow + "static_assert(NOT_CUDA);\n", "old.cu": "#include <cub/util_type.cuh>\n"})
+    shell.run("cmake", "-B", "build", "-G", "Ninja", HIP_PATH=shell.env["ROCM6_PATH"])
+    assert "need C++17 here" in shell.run("cmake", "--build", "build", HIP_PATH=shell.env["ROCM6_PATH"])
+    code = device_code(shell, "k.hip")
+    assert "s_swappc" not in code and "s_swappc" in device_code(shell, "debugged.hip")
+    assert "v_rcp_f32" in code and "v_div_scale" not in code and "v_fma" not in code
+
+    assert build(shell) == []
+    shell.append("CMakeLists.txt", "target_compile_options(old PRIVATE -G)\n")
+    assert build(shell) == ["old.hip"]
+
+
+@pytest.mark.parametrize("rocm", ["ROCM_PATH", "CLANG23_PATH", "ROCM6_PATH"])
+def test_cxx_programs_link_to_libraries_with_relocatable_device_code(shell, rocm):
+    lists = """
+enable_language(HIP)
+foreach(kind SHARED STATIC)
+  add_library(l${kind} ${kind} a.cu b.cu)
+  hipify_target(l${kind})
+  set_target_properties(l${kind} PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+  add_executable(${kind} main.cpp)
+  target_link_libraries(${kind} PRIVATE l${kind})
+endforeach()
+"""
+    shell.env["ROCM_PATH"] = shell.env[rocm]
+    caller = "__device__ int far();\n__global__ void k(int* p) { *p = far(); }\nint code() { return 42; }\n"
+    shell.write({"CMakeLists.txt": HEAD.format("CXX") + lists, "a.cu": caller})
+    shell.write(
+        {"b.cu": "__device__ int far() { return 1; }\n", "main.cpp": "int code();\nint main() { return code(); }"}
+    )
+    shell.run("cmake", "-B", "build", "-G", "Ninja")
+    build(shell)
+    for program, holder in [("SHARED", "liblSHARED.so"), ("STATIC", "STATIC")]:
+        shell.start(f"build/{program}", code=42)
+        assert b"_Z1kPi.kd" in (shell.path / "build" / holder).read_bytes()
+
+
+def test_a_distributions_rocm_builds(shell):
+    shell.write(
+        {"CMakeLists.txt": HEAD.format("CXX") + "enable_language(HIP)\nadd_library(l k.cu)\nhipify_target(l)\n"}
+    )
+    shell.write({"k.cu": "__global__ void k(float* p) { *p = sinf(*p); }\n"})
+    usr = shell.env["ROCM_PATH"] + "/debian/usr"
+    # The linker would know the real /usr's folder.
+    shell.env |= {"ROCM_PATH": usr, "LIBRARY_PATH": f"{usr}/lib/x86_64-linux-gnu", "HIPFLAGS": shell.env["LDFLAGS"]}
+    shell.run("cmake", "-B", "build", "-G", "Ninja")
+    assert build(shell) == ["k.hip"]
 
 
 @pytest.mark.parametrize(

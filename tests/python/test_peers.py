@@ -100,7 +100,7 @@ for module, name in [("fused_adam", "FusedAdam"), ("fused_lamb", "FusedLamb"), (
 def both_perls(shell, prepare, *args):
     """For each tool: its status, its files, and which of its streams have anything in them."""
     seen = []
-    for tool in ([f"{os.environ['ROCM_PATH']}/bin/hipify-perl"], ["hipify-rs", "perl"]):
+    for tool in ([f"{os.environ['ROCM6_PATH']}/bin/hipify-perl"], ["hipify-rs", "perl"]):
         prepare()
         script = '"$@" >../out 2>../err; echo $?'
         status = shell.run("sh", "-c", script, "sh", *tool, *args, cwd="tree")
@@ -141,4 +141,4 @@ def test_perl_has_the_same_status_files_and_streams(shell, line):
 
 def test_the_table_of_roc_names_is_current(shell):
     program = "from scripts.perl_roc import *; assert TABLE.read_text() == table(Path({!r}, 'bin/hipify-perl'))"
-    shell.execute(program.format(os.environ["ROCM_PATH"]), cwd=packages.CORPUS.parent)
+    shell.execute(program.format(os.environ["ROCM6_PATH"]), cwd=packages.CORPUS.parent)

@@ -42,19 +42,49 @@ setup(name="p", packages=[], ext_modules=[CUDAExtension("a", ["a.cpp"]), CppExte
     assert shell.execute("import torch, a, b; print(a.value, b.value)") == "1 2\n"
 
 
+def test_an_extension_is_changed_after_it_is_made_as_with_torch(shell):
+    setup = """
+from setuptools import setup
+from hipify_rs.torch import BuildExtension, CUDAExtension
+bare = CUDAExtension("a", ["a.cu"], rocm_runpath=False)
+bare.extra_compile_args.append("-DN=1")
+listed = CUDAExtension("b", ["b.cpp"], extra_compile_args=["-std=c++17"])
+listed.extra_compile_args += ["-DN=2"]
+setup(name="p", packages=[], ext_modules=[bare, listed], cmdclass={"build_ext": BuildExtension})
+"""
+    needs_20 = "#include <c10/macros/Macros.h>\nstatic_assert(__cplusplus >= 202002L);\n"
+    shell.write({"setup.py": setup, "a.cu": module("a", "N + ADDED"), "b.cpp": needs_20 + module("b", "N")})
+    output = shell.run("python", "setup.py", "build_ext", "--inplace", HIPCC_COMPILE_FLAGS_APPEND="-DADDED=10")
+    assert "files that use torch need C++20 here, and are compiled as that instead of C++17" in output
+    assert "torch was built with" not in output
+    assert shell.execute("import torch, b, a; print(a.value, b.value)") == "11 2\n"
+    assert ["runpath" in shell.run("sh", "-c", f"readelf -d {name}.*.so") for name in "ab"] == [False, True]
+    for target in json.loads(next(shell.path.glob("build/*/hipify-rs/*/plan.json")).read_text())["targets"]:
+        folders = [argument for argument in target["arguments"] if argument.startswith("-L")]
+        assert folders[0].endswith("torch/lib") and f"-L{shell.env['ROCM_PATH']}/lib" in folders
+
+
+def test_load_warns_when_torchs_rocm_is_not_the_compilers(shell):
+    shell.env["ROCM_PATH"] = shell.env["ROCM6_PATH"]
+    shell.write({"m.cu": module("m", "HIP_VERSION_MAJOR")})
+    said = shell.execute("from hipify_rs.torch import load; print(load('m', ['m.cu']).value)")
+    assert "UserWarning: torch was built with ROCm 7.2, but extensions are built with 6.4" in said
+    assert said.endswith("\n6\n")
+
+
 def test_run_warns_that_an_isolated_build_does_not_see_it(shell):
     assert "--no-build-isolation" in shell.run("hipify-rs", "run", "--torch", "--", "true", "pip", "install", ".")
     assert shell.run("hipify-rs", "run", "--torch", "--", "true", "pip", "install", "--no-build-isolation") == ""
 
 
 def test_load_builds_again_only_after_an_edit_and_raises_the_diagnostic(shell):
-    source = '#include <cuda_runtime_api.h>\n#include "n.h"\n' + module("NAME", "N + A + B + cudaSuccess")
+    source = '#include <cuda_runtime_api.h>\n#include "n.h"\n' + module("NAME", "N + TEN + HUNDRED + cudaSuccess")
     source = source.replace("PyInit_NAME", "INIT(TORCH_EXTENSION_NAME)")
     shell.write({"m.cpp": "#define JOIN(n) PyInit_##n\n#define INIT(n) JOIN(n)\n" + source, "n.h": "#define N 1\n"})
     shell.execute("""
 import pathlib, hipify_rs
 from hipify_rs.torch import load
-def again(): return load("m", "m.cpp", extra_cflags=["-DA=10 -DB=100"], with_cuda=True)
+def again(): return load("m", "m.cpp", extra_cflags=["-DTEN=10 -DHUNDRED=100"], with_cuda=True)
 first = again()
 assert first.value == 111 and again() is first
 pathlib.Path("n.h").write_text("#define N 2")

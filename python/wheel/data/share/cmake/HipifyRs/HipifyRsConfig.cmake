@@ -28,17 +28,26 @@ if(NOT _hipify_rs_status EQUAL 0)
 endif()
 # Properties, because the functions may be called from any directory.
 set_property(GLOBAL PROPERTY _HIPIFY_RS_PROGRAM "${_hipify_rs_program}")
-set_property(GLOBAL PROPERTY _HIPIFY_RS_TOOLS "${_hipify_rs_tools}")
 
 # Defaults for a later enable_language(HIP).
 string(JSON _hipify_rs_clang GET "${_hipify_rs_tools}" clang)
 if(_hipify_rs_clang AND NOT CMAKE_HIP_COMPILER AND NOT DEFINED ENV{HIPCXX})
   set(CMAKE_HIP_COMPILER "${_hipify_rs_clang}" CACHE FILEPATH "HIP compiler")
 endif()
+if(_hipify_rs_clang AND CMAKE_HIP_COMPILER STREQUAL _hipify_rs_clang)
+  # CMake's trials of the compiler get none of our flags, so these keep it to its own ROCm.
+  string(JSON _hipify_rs_rocm GET "${_hipify_rs_tools}" rocm)
+  string(JSON _hipify_rs_device_libs GET "${_hipify_rs_tools}" device_libs)
+  set(ENV{HIP_PATH} "${_hipify_rs_rocm}")
+  if(_hipify_rs_device_libs)
+    set(ENV{HIP_DEVICE_LIB_PATH} "${_hipify_rs_device_libs}")
+  endif()
+endif()
 if(NOT DEFINED CMAKE_HIP_ARCHITECTURES AND "$ENV{PYTORCH_ROCM_ARCH}" MATCHES "gfx")
   string(REGEX MATCHALL "[^;, ]+" _hipify_rs_architectures "$ENV{PYTORCH_ROCM_ARCH}")
   set(CMAKE_HIP_ARCHITECTURES "${_hipify_rs_architectures}" CACHE STRING "HIP architectures")
 endif()
 
+include("${CMAKE_CURRENT_LIST_DIR}/HipifyFlags.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HipifyTarget.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Hipify.cmake")

@@ -1,0 +1,137 @@
+# Gives a target's HIP sources what the project says of CUDA: its standard, definitions, folders and nvcc's flags.
+#
+# The flags go to the program in a file for each configuration, and come back as a response file for each source.
+# A line of that file is a keyword and its text:
+#
+#   msvc                         1 if the host compiler takes MSVC's flags
+#   hip-standard, cxx-standard   the dialect, and then all that asks for a standard
+#   flags, options               nvcc's flags as a command line or as a list, for the next `target` or unit
+#   hip-unit, host-unit          a source
+
+# Runs at the end of the target's directory, when it has all its properties.
+function(_hipify_rs_finish_flags target base)
+  _hipify_rs_linked_targets(linked ${target})
+  foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES COMPILE_FEATURES COMPILE_OPTIONS)
+    get_property(own TARGET ${target} PROPERTY ${property})
+    _hipify_rs_for_hip(${property} "${own}")
+    foreach(other IN LISTS linked)
+      get_property(theirs TARGET ${other} PROPERTY INTERFACE_${property})
+      _hipify_rs_for_hip(changed "${theirs}")
+      if(NOT changed STREQUAL "${theirs}")
+        list(APPEND ${property} "${changed}")
+      endif()
+    endforeach()
+    if(NOT property STREQUAL "COMPILE_OPTIONS")
+      set_property(TARGET ${target} PROPERTY ${property} "${${property}}")
+    endif()
+  endforeach()
+  # HIP sources get the target's own options only in translation.
+  set_property(TARGET ${target} PROPERTY _HIPIFY_RS_OPTIONS "${own}")
+  set_property(TARGET ${target} PROPERTY COMPILE_OPTIONS
+    "$<$<NOT:$<COMPILE_LANGUAGE:HIP>>:$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},_HIPIFY_RS_OPTIONS>>>")
+
+  foreach(suffix STANDARD STANDARD_REQUIRED EXTENSIONS)
+    get_property(cuda TARGET ${target} PROPERTY CUDA_${suffix})
+    get_property(has_hip TARGET ${target} PROPERTY HIP_${suffix} SET)
+    if(NOT has_hip AND NOT "${cuda}" STREQUAL "")
+      string(REGEX REPLACE "^03$" 98 cuda "${cuda}")
+      set_property(TARGET ${target} PROPERTY HIP_${suffix} "${cuda}")
+    endif()
+  endforeach()
+  _hipify_rs_standards(hip ${target} HIP)
+  _hipify_rs_standards(cxx ${target} CXX)
+  get_property(units TARGET ${target} PROPERTY _HIPIFY_RS_UNITS)
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  _hipify_rs_configurations(configurations)
+  foreach(configuration IN LISTS configurations)
+    set(once "$<COMPILE_LANGUAGE:HIP>")
+    string(TOUPPER "${CMAKE_BUILD_TYPE}" upper)
+    if(is_multi_config)
+      set(once "$<AND:${once},$<CONFIG:${configuration}>>")
+      string(TOUPPER "${configuration}" upper)
+    endif()
+    string(CONCAT content "msvc ${MSVC}\nhip-standard ${hip}\ncxx-standard ${cxx}\n"
+      "flags ${CMAKE_CUDA_FLAGS} ${CMAKE_CUDA_FLAGS_${upper}}\noptions ${COMPILE_OPTIONS}\n")
+    get_property(is_separable TARGET ${target} PROPERTY CUDA_SEPARABLE_COMPILATION)
+    if(is_separable)
+      string(APPEND content "flags -rdc=true\n")
+    endif()
+    string(APPEND content "target ${target}\n${units}")
+    file(GENERATE OUTPUT "${base}.flags.${configuration}" CONTENT "${content}" CONDITION "${once}" TARGET ${target})
+    if(content MATCHES "(-rdc|--relocatable-device-code)[= ;]true")
+      set(is_relocatable TRUE)
+    endif()
+  endforeach()
+  if(is_relocatable)
+    _hipify_rs_link_device_code(${target})
+  endif()
+endfunction()
+
+# The names of the files of flags.
+function(_hipify_rs_configurations result)
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(is_multi_config)
+    set(${result} "${CMAKE_CONFIGURATION_TYPES}" PARENT_SCOPE)
+  else()
+    set(${result} all PARENT_SCOPE)
+  endif()
+endfunction()
+
+# What a generator expression or a feature says of CUDA, it now says of HIP.
+function(_hipify_rs_for_hip result text)
+  string(REGEX REPLACE "(\\$<COMPILE_LANGUAGE:([A-Za-z]+,)*)CUDA" "\\1HIP" text "${text}")
+  string(REGEX REPLACE "\\$<COMPILE_LANG_AND_ID:CUDA,[A-Za-z,]*NVIDIA[A-Za-z,]*>" "$<COMPILE_LANGUAGE:HIP>" text "${text}")
+  string(REGEX REPLACE "\\$<CUDA_COMPILER_ID:[A-Za-z,]*NVIDIA[A-Za-z,]*>" 1 text "${text}")
+  string(REGEX REPLACE "(^|[;:])cuda_std_03" "\\1cuda_std_98" text "${text}")
+  string(REGEX REPLACE "(^|[;:])cuda_std_([0-9][0-9])" "\\1hip_std_\\2" text "${text}")
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+# The targets whose usage requirements reach this one, but for those that a condition chooses.
+function(_hipify_rs_linked_targets result target)
+  set(found "")
+  get_property(waiting TARGET ${target} PROPERTY LINK_LIBRARIES)
+  while(NOT "${waiting}" STREQUAL "")
+    list(POP_FRONT waiting item)
+    string(REGEX REPLACE "^\\$<BUILD_(LOCAL_)?INTERFACE:(.*)>$" "\\2" item "${item}")
+    if(TARGET "${item}" AND NOT item IN_LIST found)
+      list(APPEND found "${item}")
+      get_property(more TARGET "${item}" PROPERTY INTERFACE_LINK_LIBRARIES)
+      list(APPEND waiting ${more})
+    endif()
+  endwhile()
+  set(${result} "${found}" PARENT_SCOPE)
+endfunction()
+
+function(_hipify_rs_standards result target language)
+  get_property(standard TARGET ${target} PROPERTY ${language}_STANDARD)
+  get_property(extensions TARGET ${target} PROPERTY ${language}_EXTENSIONS)
+  string(TOLOWER "${language}" features)
+  if(NOT standard)
+    # CMake gives HIP the standard of C++ if it has none of its own.
+    get_property(standard TARGET ${target} PROPERTY CXX_STANDARD)
+    set(features "(${features}|cxx)")
+  endif()
+  if(NOT standard AND CMAKE_${language}_FLAGS MATCHES "std[=:][a-z]+\\+\\+([0-9a-z][0-9a-z])")
+    set(standard "${CMAKE_MATCH_1}")
+  elseif(NOT standard)
+    set(standard "${CMAKE_${language}_STANDARD_DEFAULT}")
+  endif()
+  set(dialect c)
+  if(extensions OR "${extensions}" STREQUAL "")
+    set(dialect gnu)
+  endif()
+  set(features "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_FEATURES>,INCLUDE,^${features}_std_>")
+  set(${result} "${dialect};${standard};${features}" PARENT_SCOPE)
+endfunction()
+
+# A shared library or a program links its own device code. That of an archive or of objects is left to whatever links
+# them, which CMake does with HIP's compiler: any other would drop the code, so there the flags are meant to fail.
+function(_hipify_rs_link_device_code target)
+  get_property(type TARGET ${target} PROPERTY TYPE)
+  if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+    target_link_options(${target} INTERFACE -fgpu-rdc --hip-link)
+  else()
+    target_link_options(${target} PRIVATE "$<$<LINK_LANGUAGE:HIP>:-fgpu-rdc;--hip-link>")
+  endif()
+endfunction()
