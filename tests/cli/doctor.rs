@@ -62,6 +62,12 @@ fn the_drivers_runtime_in_system32_comes_before_path() {
     sandbox.write("pkg/ext.pyd", image(true, &["amdhip64_6.dll"]));
     sandbox.write("windows/System32/amdhip64_6.dll", image(true, &["of_the_driver.dll"]));
     doctor(&sandbox, &["app/app.exe", "pkg/ext.pyd"]).ok().says("[system folder]").omits("[PATH]");
+
+    sandbox.write("rocm/bin/amdhip64_6.dll", image(true, &[]));
+    let with_rocm = ["app/app.exe", "--rocm-path", "rocm"];
+    doctor(&sandbox, &with_rocm).ok().says("warning[wrong-runtime]").says("copy ROCm's DLLs beside a program");
+    sandbox.write("rocm/bin/amdhip64_6.dll", image(true, &["of_the_driver.dll"]));
+    doctor(&sandbox, &with_rocm).ok().omits("wrong-runtime");
 }
 
 #[test]

@@ -75,22 +75,29 @@ impl Doctor<'_> {
     pub(super) fn wrong_runtimes(&self, process: &Process) -> Vec<Problem> {
         let system = process.target.system;
         let rocm = self.search.rocm.iter().flat_map(|rocm| rocm.runtime_folders()).collect::<Vec<_>>();
-        let wrong = |library: &Library| {
-            let (name, via) = (name(library), library.place.via);
-            // On Windows the driver's copy in System32 is the one to use.
-            let by_chance = matches!(via, Via::Variable | Via::Cache) || via == Via::System && system == System::Linux;
-            if !by_chance || !is_hip(&name) && !is_hsa(&name) {
-                return None;
-            }
-            // HSA has to be of one release with the HIP that uses it, wherever that HIP is from.
-            let hip = library.parent.map(|it| &process.libraries[it]).filter(|it| is_hip(&self::name(it)));
-            let beside_hip = hip.and_then(|hip| process.find_in(hip.folder(), &name));
-            let meant = beside_hip.or_else(|| rocm.iter().find_map(|folder| process.find_in(folder, &name)))?;
-            if process.disk.open(&meant)?.0 == library.id {
-                return None;
-            }
-            let [loaded, shown] = [&library.place.path, &meant].map(|path| process.disk.show(path));
-            let fix = match meant.parent() {
+        let wrong =
+            |library: &Library| {
+                let (name, via) = (name(library), library.place.via);
+                if !matches!(via, Via::Variable | Via::Cache | Via::System) || !is_hip(&name) && !is_hsa(&name) {
+                    return None;
+                }
+                // HSA has to be of one release with the HIP that uses it, wherever that HIP is from.
+                let hip = library.parent.map(|it| &process.libraries[it]).filter(|it| is_hip(&self::name(it)));
+                let beside_hip = hip.and_then(|hip| process.find_in(hip.folder(), &name));
+                let meant = beside_hip.or_else(|| rocm.iter().find_map(|folder| process.find_in(folder, &name)))?;
+                if process.disk.open(&meant)?.0 == library.id {
+                    return None;
+                }
+                let [loaded, shown] = [&library.place.path, &meant].map(|path| process.disk.show(path));
+                // The HIP SDK counts on the driver's copy, but a ROCm with a runtime of its own may crash on it.
+                let is_drivers = via == Via::System && system == System::Windows;
+                if is_drivers && std::fs::read(&meant).ok() == std::fs::read(&library.place.path).ok() {
+                    return None;
+                }
+                let fix = match meant.parent() {
+                _ if is_drivers => "System32 comes before PATH: copy ROCm's DLLs beside a program, and for Python name \
+                                    their folder with os.add_dll_directory"
+                    .into(),
                 Some(folder) if !rocm.iter().any(|it| it == folder) => {
                     format!("put {} first in {}", process.disk.show(folder), system.variable())
                 }
@@ -98,9 +105,9 @@ impl Doctor<'_> {
                       you want, name it with ROCM_PATH"
                     .into(),
             };
-            let message = format!("{loaded} loads through {}, instead of {shown}", via.describe(system));
-            Some(Problem::fault("wrong-runtime", message, fix))
-        };
+                let message = format!("{loaded} loads through {}, instead of {shown}", via.describe(system));
+                Some(Problem::fault("wrong-runtime", message, fix).only_a_warning_if(is_drivers))
+            };
         process.libraries.iter().filter_map(wrong).collect()
     }
 
