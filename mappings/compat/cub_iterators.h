@@ -5,22 +5,11 @@
 #ifdef HIPIFY_CUB
 extern "C++" {
 #include <iterator>
-#if __has_include(<thrust/iterator/iterator_categories.h>)
-#include <thrust/iterator/iterator_facade.h>
+#if __has_include(<thrust/iterator/iterator_traits.h>)
+#include <thrust/iterator/iterator_traits.h>
 #endif
 
 namespace hipify {
-
-// Thrust picks the host or the GPU by an iterator's category, and these leave the choice to the others of a call.
-#if __has_include(<thrust/iterator/iterator_categories.h>)
-template <class Value>
-using computed_category =
-    typename thrust::detail::iterator_facade_category<thrust::any_system_tag, thrust::random_access_traversal_tag,
-                                                      Value, Value>::type;
-#else
-template <class Value>
-using computed_category = std::random_access_iterator_tag;
-#endif
 
 // All of an iterator that follows from its `position`, a number or another iterator, and from its `operator*`.
 template <class Self, class Position, class Value, class Offset>
@@ -30,7 +19,8 @@ struct positioned {
     using value_type = Value;
     using pointer = Value*;
     using reference = Value;
-    using iterator_category = computed_category<Value>;
+    // rocPRIM takes no other, not even one derived from this.
+    using iterator_category = std::random_access_iterator_tag;
 
     Position position;
 
@@ -74,6 +64,12 @@ struct positioned {
     __host__ __device__ Self copy() const { return static_cast<const Self&>(*this); }
 };
 
+template <class T>
+struct pointed_at {
+    T value;
+    __host__ __device__ const T* operator->() const { return &value; }
+};
+
 // rocPRIM declares variables of an output's value type, so unlike CUB's this one is not void.
 struct discarded {
     discarded() = default;
@@ -108,6 +104,7 @@ struct TransformInputIterator : hipify::positioned<TransformInputIterator<T, Op,
     __host__ __device__ TransformInputIterator(Input input, Op conversion)
         : TransformInputIterator::positioned(input), op(conversion) {}
     __host__ __device__ T operator*() const { return op(*this->position); }
+    __host__ __device__ hipify::pointed_at<T> operator->() const { return {**this}; }
 
   private:
     Op op;
@@ -117,9 +114,26 @@ template <class Offset = ptrdiff_t>
 struct DiscardOutputIterator : hipify::positioned<DiscardOutputIterator<Offset>, Offset, hipify::discarded, Offset> {
     __host__ __device__ DiscardOutputIterator(Offset offset = 0) : DiscardOutputIterator::positioned(offset) {}
     __host__ __device__ hipify::discarded operator*() const { return {}; }
+    __host__ __device__ operator void*() const { return nullptr; }
 };
 
 }  // namespace hipify_cub
+
+// By their category Thrust would take them for the host's. As in CUB, the other iterators of a call decide.
+#if __has_include(<thrust/iterator/iterator_traits.h>)
+#define HIPIFY_ANY_SYSTEM(Iterator)                              \
+    template <class... Arguments>                                \
+    struct iterator_system<hipify_cub::Iterator<Arguments...>> { \
+        using type = any_system_tag;                             \
+    };
+THRUST_NAMESPACE_BEGIN
+HIPIFY_ANY_SYSTEM(CountingInputIterator)
+HIPIFY_ANY_SYSTEM(ConstantInputIterator)
+HIPIFY_ANY_SYSTEM(TransformInputIterator)
+HIPIFY_ANY_SYSTEM(DiscardOutputIterator)
+THRUST_NAMESPACE_END
+#undef HIPIFY_ANY_SYSTEM
+#endif
 }  // extern "C++"
 #endif
 #endif

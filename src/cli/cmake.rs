@@ -19,7 +19,7 @@ const STATE: &str = ".cmake";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Prints ROCm's folder, its clang and its device libraries, as JSON
+    /// Prints ROCm's folder, its clang, its device libraries and the options that only nvcc has, as JSON
     Tools,
     /// Writes the Python package into a folder
     Package { folder: PathBuf },
@@ -43,6 +43,7 @@ fn tools() -> Result<()> {
     let tools = serde_json::json!({
         "rocm": rocm.map(|rocm| with_forward_slashes(rocm.root.as_path())).unwrap_or_default(),
         "clang": clang.map(|clang| with_forward_slashes(&clang.path)).unwrap_or_default(),
+        "nvcc_options": plan::cmake::nvccs_own_options().join(";"),
         "device_libs": device_libs.map(|folder| with_forward_slashes(&folder)).unwrap_or_default(),
     });
     print(tools.to_string())

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::command::Commands;
+use super::command::{Commands, levels};
+pub use super::flags::nvccs_own_options;
 use super::flags::{Flags, Language, Reader};
 use super::places::Places;
 use super::quote::{self, Syntax};
@@ -30,7 +31,17 @@ struct Unit {
     msvc: bool,
     /// The one that CMake's own flags select, such as `gnu++14`.
     standard: String,
+    /// Whether the project chose an optimization for HIP itself.
+    sets_level: bool,
     flags: Flags,
+}
+
+/// What the lines so far say of the next unit.
+#[derive(Clone, Default)]
+struct Said {
+    nvccs: Vec<String>,
+    standards: Vec<String>,
+    sets_level: bool,
 }
 
 pub struct Response {
@@ -65,12 +76,15 @@ impl Target {
         let places = Places::absolute(mirror, settings.required_output()?);
         let commands = Commands { tools: &self.tools, places: &places, tables: &Tables::load(settings)? };
         let (mut responses, mut warnings) = (Vec::new(), BTreeSet::from_iter(self.tools.torch_warning(settings)));
-        for Unit { source, configuration, language, msvc, standard, mut flags } in self.units {
+        for Unit { source, configuration, language, msvc, standard, sets_level, mut flags } in self.units {
             let Some(twin) = places.twin_of(&source) else { continue };
             let mut words = Vec::new();
             if language == Language::Hip {
-                words.extend(commands.offload_flags(&[], flags.relocatable == Some(true)));
-                words.extend(commands.code_flags(&flags, flags.optimize.as_deref()));
+                words.extend(commands.offload_flags(&flags.architectures, flags.relocatable == Some(true)));
+                if !sets_level {
+                    words.extend(levels(&flags, flags.optimize.as_deref()));
+                }
+                words.extend(commands.code_flags(&flags));
             }
             // CMake's own folders may hold torch.
             let folders = settings.include_dirs.iter().map(|folder| folder.as_path().to_owned()).collect();
@@ -103,32 +117,42 @@ fn read_units(file: &Path, reader: Reader) -> Result<Vec<Unit>> {
         let bad = |cause| Error::new(format!("in the CUDA flags `{line}`, {cause}"), "close it");
         quote::split(line, reader.windows).map_err(bad)
     };
+    let words = |list: &str| -> Result<Vec<String>> {
+        let options = list.replace("\\;", "\0");
+        let options = options.split(';').map(|option| option.replace('\0', ";"));
+        let split = |option: String| option.strip_prefix("SHELL:").map_or_else(|| Ok(vec![option.clone()]), split);
+        Ok(options.map(split).collect::<Result<Vec<_>>>()?.concat())
+    };
     let (mut units, mut standards, mut msvc) = (Vec::new(), [String::new(), String::new()], false);
-    // CMake has nvcc pass on what it does not know, and HIP's own options are among these.
-    let (mut shared, mut own) = (vec!["--forward-unknown-to-hip-compiler".to_owned()], Vec::new());
+    // CMake has nvcc pass on what it does not know.
+    let mut shared = Said { nvccs: vec!["--forward-unknown-to-hip-compiler".into()], ..Said::default() };
+    let mut said = shared.clone();
     for (keyword, rest) in text.lines().filter_map(|line| line.split_once(' ')) {
         match keyword {
             "msvc" => msvc = rest == "1",
             "hip-standard" => standards[0] = newest(rest),
             "cxx-standard" => standards[1] = newest(rest),
-            "flags" => own.extend(split(rest)?),
-            "options" => {
-                for option in rest.split(';') {
-                    own.extend(option.strip_prefix("SHELL:").map_or_else(|| Ok(vec![option.to_owned()]), split)?);
-                }
+            "raw" => {
+                said.standards.extend(words(rest)?.iter().filter_map(|it| it.strip_prefix("-std=")).map(String::from))
             }
-            "target" => shared.append(&mut own),
+            "for-hip" => said.sets_level |= words(rest)?.iter().any(|word| word.starts_with("-O")),
+            "flags" => said.nvccs.extend(split(rest)?),
+            "options" => said.nvccs.extend(words(rest)?),
+            "target" => shared = said.clone(),
             _ => {
+                let Said { nvccs, standards: mut named, sets_level } = std::mem::replace(&mut said, shared.clone());
                 let source = PathBuf::from(rest);
                 let language = if keyword == "hip-unit" { Some(Language::Hip) } else { Language::of(&source) };
                 let (is_hip, mut flags) = (language == Some(Language::Hip), Flags::default());
-                if is_hip {
-                    layers::nvcc(reader, &[&shared[..], &own].concat(), &mut flags)?;
+                // What asks nvcc to do something else than compile is CMake's to say.
+                if is_hip && let Some(stray) = reader.nvcc(&nvccs, &mut flags)?.sources.first() {
+                    let message = format!("`{stray}` is among the CUDA options of {rest}, but belongs to no option");
+                    return Err(Error::new(message, "join it to its option, as in -Xcompiler=FLAG"));
                 }
-                own.clear();
-                let (language, standard) = (language.unwrap_or(Language::C), standards[usize::from(!is_hip)].clone());
+                let standard = named.pop().unwrap_or_else(|| standards[usize::from(!is_hip)].clone());
                 let (configuration, msvc) = (configuration.to_string(), msvc && !is_hip);
-                units.push(Unit { source, configuration, language, msvc, standard, flags });
+                let language = language.unwrap_or(Language::C);
+                units.push(Unit { source, configuration, language, msvc, standard, sets_level, flags });
             }
         }
     }

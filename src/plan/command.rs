@@ -12,8 +12,13 @@ use crate::paths::with_forward_slashes;
 use crate::toolchain::Rocm;
 
 /// Where clang is stricter than nvcc, or than CUDA's headers, about code that means the same to both.
-const LENIENCE: [&str; 4] =
-    ["-Wno-error=c++11-narrowing", "-Wno-error=register", "-Wno-unused-result", "-Wno-unknown-warning-option"];
+const LENIENCE: [&str; 5] = [
+    "-Wno-error=c++11-narrowing",
+    "-Wno-error=register",
+    "-Wno-unused-result",
+    "-Wno-unused-value",
+    "-Wno-unknown-warning-option",
+];
 
 /// A program with the flags that several steps may share.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -111,17 +116,14 @@ impl Commands<'_> {
         words.extend(self.tools.windows.then(|| "-fms-runtime-lib=dll".into()));
         let debugged = flags.device_debug || flags.host.iter().any(|flag| flag == "-g");
         let host = flags.optimize.as_deref().unwrap_or(if debugged { "0" } else { "3" });
-        words.extend(self.code_flags(flags, Some(host)));
+        words.extend(levels(flags, Some(host)));
+        words.extend(self.code_flags(flags));
         Ok(words)
     }
 
-    /// How a CUDA file is compiled, whatever it is compiled for. With no `host` level, earlier flags decide that.
-    pub fn code_flags(&self, flags: &Flags, host: Option<&str>) -> Vec<String> {
-        let mut words = Vec::from_iter(host.map(|level| format!("-O{level}")));
-        if host != Some(flags.device_level()) {
-            words.extend(["-Xarch_device".into(), format!("-O{}", flags.device_level())]);
-        }
-        words.extend(strings(LENIENCE));
+    /// How a CUDA file is compiled, whatever it is compiled for.
+    pub fn code_flags(&self, flags: &Flags) -> Vec<String> {
+        let mut words = strings(LENIENCE);
         if self.tools.windows {
             words.extend(strings(["-fms-extensions", "-Wno-ignored-attributes"]));
         }
@@ -188,6 +190,15 @@ impl Commands<'_> {
             });
         }
     }
+}
+
+/// The optimization of a CUDA file. With no `host` level, earlier flags decide that of its host code.
+pub fn levels(flags: &Flags, host: Option<&str>) -> Vec<String> {
+    let mut words = Vec::from_iter(host.map(|level| format!("-O{level}")));
+    if host != Some(flags.device_level()) {
+        words.extend(["-Xarch_device".into(), format!("-O{}", flags.device_level())]);
+    }
+    words
 }
 
 fn msvc_flags(is_c: bool, standard: Option<&str>, flags: &Flags) -> Vec<String> {

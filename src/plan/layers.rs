@@ -88,7 +88,7 @@ pub fn language(source: &Path, flags: &Flags) -> Option<Language> {
     flags.language.or_else(|| Language::of(source))
 }
 
-pub fn nvcc(reader: Reader, args: &[String], flags: &mut Flags) -> Result<()> {
+fn nvcc(reader: Reader, args: &[String], flags: &mut Flags) -> Result<()> {
     let arguments = reader.nvcc(args, flags)?;
     if let Some(source) = arguments.sources.first() {
         let message = format!("`{source}` is among the nvcc flags, but is neither an option nor a file to link");

@@ -62,8 +62,8 @@ def test_a_device_link_serves_any_linker(folder):
 def test_nvcc_links_what_no_device_link_has(folder):
     folder.hipify("nvcc", "-dc", "a.cu", "b.cu")
     folder.hipify("nvcc", "-lib", "a.o", "b.o", "-o", "libk.a")
-    for inputs in (["-L.", "-lk"], ["-rdc=true", "a.cu", "b.o"]):
-        folder.hipify("nvcc", "main.o", *inputs, "recording_runtime.o", "-o", "p")
+    for inputs in (["-L.", "-lk"], ["-L.", "-l:libk.a"], ["-lk"], ["-rdc=true", "a.cu", "b.o"]):
+        folder.hipify("nvcc", "main.o", *inputs, "recording_runtime.o", "-o", "p", LIBRARY_PATH=str(folder.path))
         assert registered(folder) == [NAMES]
 
     folder.hipify("nvcc", "-r", "a.o", "b.o", "-o", "joined.o")
@@ -86,6 +86,15 @@ def test_each_device_link_registers_its_own_kernels(folder):
     folder.hipify("nvcc", "main.o", "a.o", "b.o", "other.o", "one.o", "recording_runtime.o", "-o", "p")
     assert registered(folder) == [{"second"}, NAMES]
     assert "device_link" in link(folder, "a.o", "b.o", "other.o", "two.o", code=1)
+
+    folder.run("ar", "rcsT", "libthin.a", "a.o", "b.o")
+    folder.hipify("nvcc", "main.o", "libthin.a", "recording_runtime.o", "-o", "p")
+    assert registered(folder) == [NAMES]
+
+    # The device link is now stale.
+    folder.write("b.cu", SOURCES["b.cu"] + "__global__ void newer() {}\n")
+    folder.hipify("nvcc", "-dc", "a.cu", "b.cu")
+    assert "device_link" in folder.hipify("nvcc", "main.o", "a.o", "b.o", "one.o", "recording_runtime.o", code=1)
 
 
 @pytest.mark.parametrize("folder", ["CLANG23_PATH"], indirect=True)

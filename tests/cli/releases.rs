@@ -32,6 +32,7 @@ fn string_h_is_added_to_the_cuda_units_that_count_on_it() {
         ("own.cu", "int n = strlen(\"\");\n", true),
         ("through.cu", "#include \"copy.h\"\n#include <cstring>\n", true),
         ("has.cu", "#include <cstring>\n#include \"copy.h\"\nint n = strlen(\"\");\n", false),
+        ("maybe.cu", "#ifdef _WIN32\n#include <string.h>\n#endif\nint n = strlen(\"\");\n", true),
         ("none.cu", "int n;\n", false),
         ("host.cpp", "#include \"copy.h\"\n", false),
     ];
@@ -39,7 +40,7 @@ fn string_h_is_added_to_the_cuda_units_that_count_on_it() {
     sandbox.run(&["src", "-o", "out"]).ok();
     for (name, _, added) in units {
         assert_eq!(
-            sandbox.read(&format!("out/{}", name.replace(".cu", ".hip"))).contains("<string.h>"),
+            sandbox.read(&format!("out/{}", name.replace(".cu", ".hip"))).contains("RTC__\n#include <string.h>"),
             added,
             "{name}"
         );

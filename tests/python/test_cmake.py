@@ -98,6 +98,31 @@ hipify_target(old)
     assert build(shell) == ["old.hip"]
 
 
+def test_hips_own_options_stay_and_another_directory_may_add_cudas(shell):
+    top = """
+enable_language(HIP)
+add_subdirectory(sub)
+set_target_properties(l PROPERTIES CUDA_STANDARD 20)
+target_compile_options(l PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-DLATE=1>)
+"""
+    sub = """
+add_library(imported INTERFACE IMPORTED)
+target_compile_options(imported INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-DIMPORTED=1;-lineinfo>")
+add_library(l k.cu)
+hipify_target(l)
+target_link_libraries(l PRIVATE imported)
+target_sources(l PRIVATE own.hip)
+target_compile_options(l PRIVATE -Werror "SHELL:-iquote ." "-DBOTH=int a\\;int b"
+    "$<$<COMPILE_LANGUAGE:HIP>:--offload-arch=gfx1100;-O0;-MP>")
+"""
+    checks = "BOTH;\nstatic_assert(LATE && IMPORTED && __cplusplus >= 202002L);\n#ifdef __OPTIMIZE__\n#error\n#endif\n"
+    shell.write({"CMakeLists.txt": HEAD.format("CXX") + top, "sub/CMakeLists.txt": sub, "sub/own.hip": "BOTH;\n"})
+    shell.write({"sub/k.cu": checks + "__global__ void k() {}\nvoid unchecked() { cudaDeviceSynchronize(); }\n"})
+    shell.run("cmake", "-B", "build", "-G", "Unix Makefiles")
+    assert build(shell) == ["k.hip", "own.hip"]
+    assert all(arch in (shell.path / "build/sub/libl.a").read_bytes() for arch in (b"--gfx942", b"--gfx1100"))
+
+
 @pytest.mark.parametrize("rocm", ["ROCM_PATH", "CLANG23_PATH", "ROCM6_PATH"])
 def test_cxx_programs_link_to_libraries_with_relocatable_device_code(shell, rocm):
     lists = """
@@ -109,6 +134,7 @@ foreach(kind SHARED STATIC)
   add_executable(${kind} main.cpp)
   target_link_libraries(${kind} PRIVATE l${kind})
 endforeach()
+set_target_properties(lSHARED PROPERTIES LINKER_LANGUAGE CXX)
 """
     shell.env["ROCM_PATH"] = shell.env[rocm]
     caller = "__device__ int far();\n__global__ void k(int* p) { *p = far(); }\nint code() { return 42; }\n"

@@ -112,9 +112,10 @@ for name in ["BuildExtension", "CUDAExtension", "CppExtension", "load", "load_in
 def test_load_inline_and_a_standalone_program(shell):
     shell.write({"p.cu": "int main() { return cudaErrorInvalidValue + 40; }\n"})
     shell.execute("""
-import subprocess
+import os, subprocess
 from hipify_rs.torch import load, load_inline
-assert subprocess.call([load("p", ["p.cu"], is_python_module=False, is_standalone=True)]) == 41
+program = load("p", ["p.cu"], is_python_module=False, is_standalone=True)
+assert subprocess.call([os.environ["ROCM_PATH"] + "/bin/run", program]) == 41
 cuda = 'extern "C" int code() { return cudaErrorInvalidValue; }'
 path = load_inline("i", "", cuda, is_python_module=False, no_implicit_headers=True)
 import ctypes

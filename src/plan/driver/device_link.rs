@@ -22,11 +22,11 @@ impl Driver<'_> {
     /// Flags that make a relocatable object refer to its device link, as nvcc's and the old driver's do. Without
     /// that, a linker would leave the device link in its archive, or not miss it, and the program have no GPU code.
     pub(super) fn marking(&self, source: &Source) -> Result<Vec<String>> {
-        let is_relocatable = source.language == Language::Hip && self.flags.relocatable == Some(true);
+        let tool = self.tool(source, &[])?;
+        let is_relocatable = source.language == Language::Hip && tool.flags.iter().any(|flag| flag == "-fgpu-rdc");
         if !is_relocatable || self.commands.tools.windows || self.says("dryrun") {
             return Ok(Vec::new());
         }
-        let tool = self.tool(source, &[])?;
         let words = [&tool.program[..], &tool.flags, &strings(["-###", "-c", &operand(&source.file)])].concat();
         let steps = Execution { launcher: &[], words: &words, tracking: None }.run()?.stderr;
         if !bstr::ByteSlice::contains_str(&steps[..], "-fembed-offload-object") {
@@ -69,7 +69,8 @@ impl Driver<'_> {
             return Ok(done.map(|_| archive));
         }
         let bytes = fs::read(&archive).context("read", &archive)?;
-        self.write_scratch("device.o", objects::device_object(&bytes).ok_or_else(|| self.made_none())?).map(Some)
+        let object = objects::device_object(&bytes, archive.as_ref()).ok_or_else(|| self.made_none())?;
+        self.write_scratch("device.o", &object).map(Some)
     }
 
     /// The object, in the scratch folder. `None` means that a tool failed.

@@ -33,7 +33,7 @@ impl Driver<'_> {
             objects.push(object);
         }
         let survey = Survey::of(&objects, &self.flags);
-        if survey.has_unlinked_bundles() && survey.has_embedded_code() && kind != Kind::Static {
+        if survey.has_unlinked_bundles() && survey.has_embedded_code && kind != Kind::Static {
             let message = format!("the inputs of {output} hold device code from both of clang's offload drivers");
             return Err(Error::new(message, "compile them all again with one ROCm"));
         }
@@ -42,7 +42,7 @@ impl Driver<'_> {
             return self.device_link(&survey, &objects, &flags, &output).map(|done| u8::from(!done));
         }
         // As nvcc does, this links the device code and then the host's. On Windows clang can only do both at once.
-        let device_linked = survey.has_embedded_code() && kind != Kind::Static && !windows;
+        let device_linked = survey.has_embedded_code && kind != Kind::Static && !windows;
         if device_linked && !survey.unlinked().is_empty() && !self.says("no-device-link") {
             let Some(object) = self.link_embedded(&survey, &flags)? else { return Ok(1) };
             objects.push(object);

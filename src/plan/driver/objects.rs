@@ -1,11 +1,13 @@
 //! What a link has to know about objects and archives that earlier commands made.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use object::read::archive::ArchiveFile;
+use object::read::archive::{ArchiveFile, ArchiveMember};
 use object::{Object, ObjectSection, ObjectSymbol};
 
+use crate::host;
 use crate::plan::flags::{Flags, LinkItem};
 
 /// Under clang's old offload driver, what registers device code refers to this, and the device link defines it.
@@ -28,6 +30,7 @@ pub struct Survey {
     defined: BTreeSet<String>,
     /// By the marks that its device link must define.
     embedded: BTreeMap<Vec<String>, Embedded>,
+    pub has_embedded_code: bool,
     /// Those of the old driver's relocatable device code.
     pub architectures: BTreeSet<String>,
     /// clang's OpenMP runtime is needed, whatever the Makefile says about GCC's.
@@ -38,8 +41,9 @@ impl Survey {
     /// Looks at `objects`, and at the files and static libraries that `flags` link. The linker reports bad ones.
     pub fn of(objects: &[String], flags: &Flags) -> Self {
         let mut survey = Self::default();
-        for bytes in objects.iter().map(PathBuf::from).chain(static_inputs(flags)).flat_map(std::fs::read) {
-            match members(&bytes) {
+        for file in objects.iter().map(PathBuf::from).chain(static_inputs(flags)) {
+            let bytes = std::fs::read(&file).unwrap_or_default();
+            match members(&bytes, &file) {
                 Some(members) => members.iter().for_each(|member| survey.add(member)),
                 None => survey.add(&bytes),
             }
@@ -52,10 +56,6 @@ impl Survey {
         !self.wanted.is_subset(&self.defined)
     }
 
-    pub fn has_embedded_code(&self) -> bool {
-        !self.embedded.is_empty()
-    }
-
     /// The new driver's relocatable device code that no `-dlink` has linked, and its marks.
     pub fn unlinked(&self) -> Vec<(&[String], &Embedded)> {
         let all = self.embedded.iter().map(|(marks, code)| (&marks[..], code));
@@ -64,7 +64,7 @@ impl Survey {
 
     fn add(&mut self, bytes: &[u8]) {
         let Ok(file) = object::File::parse(bytes) else { return };
-        let (mut marks, mut entries) = (Vec::new(), BTreeMap::new());
+        let (mut marks, mut entries, mut is_linked) = (Vec::new(), BTreeMap::new(), false);
         for symbol in file.symbols().filter(ObjectSymbol::is_global) {
             let name = symbol.name().unwrap_or_default();
             self.openmp |= name.starts_with("__kmpc_");
@@ -73,6 +73,7 @@ impl Survey {
                 self.wanted.insert(name.to_owned());
             } else if (name.starts_with(DEVICE_CODE) || name.starts_with(MARK)) && !symbol.is_undefined() {
                 self.defined.insert(name.to_owned());
+                is_linked |= name.starts_with(MARK);
             } else if name.starts_with(ENTRY) {
                 let section = symbol.section_index().and_then(|index| file.section_by_index(index).ok()?.name().ok());
                 entries.extend(section.map(|section| (name.to_owned(), (section.to_owned(), symbol.size()))));
@@ -80,11 +81,14 @@ impl Survey {
         }
         let bundles = file.sections().filter_map(|section| section.name().ok()?.strip_prefix(BUNDLE));
         self.architectures.extend(bundles.map(|name| name.trim_start_matches('-').to_owned()));
-        if let Some(images) = file.section_by_name(".llvm.offloading").and_then(|section| section.data().ok()) {
-            // An object that we did not compile is known by its code.
-            marks.extend(marks.is_empty().then(|| format!("{MARK}{:016x}", xxhash_rust::xxh3::xxh3_64(images))));
+        let images = file.section_by_name(".llvm.offloading").and_then(|section| section.data().ok());
+        // What `-r` joined with its device link keeps the code that it was linked from.
+        if let Some(images) = images.filter(|_| !is_linked) {
+            // A mark of the code itself serves objects that we did not compile, and tells a stale device link.
+            marks.push(format!("{MARK}{:016x}", xxhash_rust::xxh3::xxh3_64(images)));
             self.embedded.insert(marks, Embedded { images: images.to_owned(), entries });
         }
+        self.has_embedded_code |= images.is_some();
     }
 }
 
@@ -102,19 +106,30 @@ pub fn static_input(item: &LinkItem, flags: &Flags) -> Option<PathBuf> {
     file.extension().is_some_and(|it| ["o", "obj", "a", "lib", "lo"].iter().any(|end| it == *end)).then_some(file)
 }
 
+/// The file that the linker takes for `-l`, unless it is in one of the system's own folders.
 fn library(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
-    let names = [format!("lib{name}.so"), format!("lib{name}.a"), format!("{name}.lib")];
-    folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| Path::is_file(path))
+    let names = match name.strip_prefix(':') {
+        Some(file) => vec![file.to_owned()],
+        None => vec![format!("lib{name}.so"), format!("lib{name}.a"), format!("{name}.lib")],
+    };
+    let variable = host::var("LIBRARY_PATH");
+    let folders = folders.iter().cloned().chain(variable.iter().flat_map(std::env::split_paths));
+    let mut folders = folders.chain([PathBuf::from("/usr/local/lib")]);
+    folders.find_map(|folder| names.iter().map(|name| folder.join(name)).find(|path| path.is_file()))
 }
 
-fn members(archive: &[u8]) -> Option<Vec<&[u8]>> {
-    let members = ArchiveFile::parse(archive).ok()?.members();
-    Some(members.filter_map(|member| member.ok()?.data(archive).ok()).collect())
+/// A thin archive only names its members, from its own folder.
+fn members<'a>(archive: &'a [u8], path: &Path) -> Option<Vec<Cow<'a, [u8]>>> {
+    let read = |member: ArchiveMember<'a>| match member.is_thin() {
+        true => std::fs::read(path.parent()?.join(str::from_utf8(member.name()).ok()?)).ok().map(Cow::Owned),
+        false => member.data(archive).ok().map(Cow::Borrowed),
+    };
+    Some(ArchiveFile::parse(archive).ok()?.members().flatten().filter_map(read).collect())
 }
 
 /// The member of an archive that holds the old driver's linked device code.
-pub fn device_object(archive: &[u8]) -> Option<&[u8]> {
-    members(archive)?.into_iter().rfind(|member| {
+pub fn device_object<'a>(archive: &'a [u8], path: &Path) -> Option<Cow<'a, [u8]>> {
+    members(archive, path)?.into_iter().rfind(|member| {
         let mut survey = Survey::default();
         survey.add(member);
         survey.defined.iter().any(|name| name.starts_with(DEVICE_CODE))

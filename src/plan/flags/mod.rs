@@ -7,7 +7,7 @@ mod table;
 use std::path::{Path, PathBuf};
 
 pub use self::nvcc::{Arguments, Reader};
-pub use self::table::help;
+pub use self::table::{help, nvccs_own_options};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -9,7 +9,8 @@ use crate::lex::encoding;
 use crate::plan::{Base, quote};
 
 /// clang's options whose value is the next argument.
-const PAIRS: [&str; 5] = ["-mllvm", "-Xclang", "-Xarch_device", "-Xarch_host", "-Xoffload-linker"];
+const PAIRS: &str = "-mllvm -Xclang -Xarch_device -Xarch_host -Xoffload-linker -Xpreprocessor -Xassembler -iquote \
+    -idirafter -imacros -isysroot -include-pch --param";
 const DEEPEST_OPTIONS_FILE: usize = 16;
 
 /// Reads flags whose relative paths start at `base`.
@@ -57,7 +58,7 @@ impl Reader<'_> {
             // Among forwarded flags, a bare -Werror is the other compiler's.
             let bare = arg == "-Werror" && forward.is_some() && args.peek().is_none_or(|next| next.starts_with('-'));
             let Some((option, joined)) = table::option(&arg).filter(|_| !bare) else {
-                let value = args.next_if(|_| PAIRS.contains(&arg.as_str()));
+                let value = args.next_if(|_| PAIRS.split(' ').any(|pair| pair == arg));
                 let words: Vec<_> = [arg].into_iter().chain(value).collect();
                 match forward {
                     Some("hip") if !words[0].starts_with("-Wl,") => flags.hip.extend(words),

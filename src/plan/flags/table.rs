@@ -58,6 +58,15 @@ pub fn for_value(option: &Row, value: &str) -> Result<&'static Row, Vec<&'static
     found.ok_or_else(|| rows().map(|row| row.value).collect())
 }
 
+/// The names of the options that clang does not have, or reads as something else.
+pub fn nvccs_own_options() -> Vec<&'static str> {
+    const SHARED: &str = "-D -U -I -L -l -O -M -MD -MF -MM -MMD -MP -MT -Werror -Wno-deprecated-declarations -Wreorder \
+        -Xlinker -fgpu-rdc -fno-gpu-rdc -ftemplate-backtrace-limit -ftemplate-depth -g -include -isystem -m64 -pg -std \
+        --std -save-temps --save-temps --offload-arch -v --verbose -w -x";
+    let names = OPTIONS.iter().flat_map(|row| [row.option, row.short]);
+    names.filter(|name| !name.is_empty() && !SHARED.split(' ').any(|shared| shared == *name)).collect()
+}
+
 /// Where a flag for the host compiler goes.
 #[derive(Debug, PartialEq, Eq)]
 pub struct HostFlag {

@@ -4,6 +4,7 @@ use std::ops::BitOrAssign;
 
 use serde::{Deserialize, Serialize};
 
+use super::features::is_guard;
 use crate::lex::Token;
 use crate::mappings::Needs;
 use crate::translate::Role;
@@ -59,15 +60,22 @@ pub fn include(pass: &mut Pass, header: &str, at: usize, late: bool) {
     let is_in = |folders: &[&str]| folders.iter().any(|folder| header.starts_with(folder));
     if is_in(&["hipcub/", "thrust/", "rocprim/"]) {
         pass.facts.relies.rocprim = true;
-        if pass.input.role != Role::Hip {
+        if matches!(pass.input.role, Role::Cuda | Role::Header) {
             pass.need(at, Needs::named("rocprim_lanes.h"));
         }
     }
     // These two parts of torch keep to an older C++ than the rest.
     pass.facts.relies.torch |=
         is_in(&["ATen/", "c10/", "THC/", "torch/"]) && !is_in(&["torch/csrc/stable/", "torch/headeronly/"]);
-    if ["string.h", "cstring"].contains(&header) && !late {
+    if ["string.h", "cstring"].contains(&header) && !late && is_always_read(pass, at) {
         pass.memory.has_string_h = true;
         pass.prologue.has_string_h |= pass.facts.edges.is_empty();
     }
+}
+
+/// Under no condition but the file's guard, or the one that we put around the header ourselves.
+fn is_always_read(pass: &Pass, at: usize) -> bool {
+    let source = pass.source;
+    let mut arms = pass.arms.around(at).map(|index| &pass.arms.all[index]);
+    arms.all(|arm| is_guard(source, arm) || source.says(arm.directive.subject(source.bytes), "__HIPCC_RTC__"))
 }

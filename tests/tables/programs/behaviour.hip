@@ -109,7 +109,7 @@ static void launches() {
     assert((seen == Values{5, 8}));
 
     attribute.val.priority = -3;
-    hipGraphKernelNodeSetAttribute(nullptr, hipLaunchAttributePriority, &attribute.val);
+    hipify_hipGraphKernelNodeSetAttribute(nullptr, hipLaunchAttributePriority, &attribute.val);
     assert((seen == Values{hipLaunchAttributePriority, -3}));
 }
 

@@ -99,3 +99,12 @@ void graphs(cudaStream_t stream, cudaGraph_t graph, cudaGraphNode_t node) {
     cudaGraphAddDependencies(graph, &node, &node, nullptr, 1);
     cudaGraphGetEdges(graph, nullptr, nullptr, nullptr, &count);
 }
+
+#if !defined(HIP_VERSION) || HIP_VERSION >= 70100000
+void stream_attributes(cudaStream_t stream) {
+    cudaStreamAttrValue value;
+    cudaStreamGetAttribute(stream, cudaStreamAttributePriority, &value);
+    value.syncPolicy = cudaSyncPolicySpin;
+    cudaStreamSetAttribute(stream, cudaStreamAttributeSynchronizationPolicy, &value);
+}
+#endif

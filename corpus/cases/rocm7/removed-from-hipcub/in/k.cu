@@ -13,5 +13,7 @@ void f(void* storage, size_t& bytes, int* keys, float* out, int n) {
     cub::DeviceRunLengthEncode::Encode(storage, bytes, keys, cub::DiscardOutputIterator<>(), keys, keys, n);
     cub::DeviceMerge::MergePairs(storage, bytes, keys, counting, n, keys, counting, n, keys, keys);
     cub::DeviceSpmv::CsrMV(storage, bytes, out, keys, keys, out, out, n, n, n);
+    cub::DeviceReduce::ArgMax(storage, bytes, twice, (cub::KeyValuePair<int, float>*)storage, n);
+    static_assert(std::is_same<thrust::iterator_system<decltype(twice)>::type, thrust::any_system_tag>::value, "");
     thrust::copy(twice, twice + n, thrust::device_pointer_cast(out));
 }

@@ -28,6 +28,8 @@ if(NOT _hipify_rs_status EQUAL 0)
 endif()
 # Properties, because the functions may be called from any directory.
 set_property(GLOBAL PROPERTY _HIPIFY_RS_PROGRAM "${_hipify_rs_program}")
+string(JSON _hipify_rs_options GET "${_hipify_rs_tools}" nvcc_options)
+set_property(GLOBAL PROPERTY _HIPIFY_RS_NVCC_OPTIONS "${_hipify_rs_options}")
 
 # Defaults for a later enable_language(HIP).
 string(JSON _hipify_rs_clang GET "${_hipify_rs_tools}" clang)
