@@ -122,13 +122,17 @@ public:
     HIPIFY_WARP_FN unsigned meta_group_size() const { return state.meta_size; }
     HIPIFY_WARP_FN void sync() const { sync_warp(); }
 
-    template <class T> HIPIFY_WARP_FN T shfl(HIPIFY_MAYBE_UNSET T value, int rank) const {
-        return hipify::shuffle(value, whole() ? rank : nth_lane(state.members, rank));
+    template <class T> HIPIFY_WARP_FN static T from_lane(HIPIFY_MAYBE_UNSET T value, int lane) {
+        return hipify::shuffle(value, lane);
     }
-    template <class T> HIPIFY_WARP_FN T shfl_up(HIPIFY_MAYBE_UNSET T value, unsigned delta) const {
+    template <class T> using copy_of = decltype(from_lane(*static_cast<const T*>(nullptr), 0));
+    template <class T> HIPIFY_WARP_FN copy_of<T> shfl(const T& value, int rank) const {
+        return from_lane(value, whole() ? rank : nth_lane(state.members, rank));
+    }
+    template <class T> HIPIFY_WARP_FN copy_of<T> shfl_up(const T& value, unsigned delta) const {
         return shfl(value, thread_rank() - (delta <= thread_rank() ? delta : 0));
     }
-    template <class T> HIPIFY_WARP_FN T shfl_down(HIPIFY_MAYBE_UNSET T value, unsigned delta) const {
+    template <class T> HIPIFY_WARP_FN copy_of<T> shfl_down(const T& value, unsigned delta) const {
         return shfl(value, thread_rank() + (delta < size() - thread_rank() ? delta : 0));
     }
 

@@ -85,18 +85,18 @@ public:
 
     HIPIFY_WARP_FN int any(int vote) const { return exchange::any(vote); }
     HIPIFY_WARP_FN int all(int vote) const { return !exchange::any(!vote); }
-    template <class T> HIPIFY_WARP_FN T shfl(HIPIFY_MAYBE_UNSET T value, int rank) const {
+    template <class T> HIPIFY_WARP_FN static T shfl(HIPIFY_MAYBE_UNSET T value, int rank) {
         return exchange::shfl(value, rank);
     }
 
     // As in CUDA, the rest is not for tiles that span wavefronts.
-    template <class T> HIPIFY_WARP_FN T shfl_up(HIPIFY_MAYBE_UNSET T value, unsigned delta) const {
+    template <class T> HIPIFY_WARP_FN static T shfl_up(HIPIFY_MAYBE_UNSET T value, unsigned delta) {
         return hipify::shuffle_up(value, delta, width<wave_size>());
     }
-    template <class T> HIPIFY_WARP_FN T shfl_down(HIPIFY_MAYBE_UNSET T value, unsigned delta) const {
+    template <class T> HIPIFY_WARP_FN static T shfl_down(HIPIFY_MAYBE_UNSET T value, unsigned delta) {
         return hipify::shuffle_down(value, delta, width<wave_size>());
     }
-    template <class T> HIPIFY_WARP_FN T shfl_xor(HIPIFY_MAYBE_UNSET T value, unsigned bits) const {
+    template <class T> HIPIFY_WARP_FN static T shfl_xor(HIPIFY_MAYBE_UNSET T value, unsigned bits) {
         return hipify::shuffle_xor(value, bits, width<wave_size>());
     }
     HIPIFY_WARP_FN typename exchange::mask ballot(int vote) const {

@@ -11,6 +11,7 @@ extern "C++" {
 
 #define HIPIFY_WARP_FN __device__ inline __attribute__((always_inline))
 // It is common to shuffle a variable that only the source lane has set.
+// Not for a member function that has a `this`, where clang applies it to the parameter before.
 #define HIPIFY_MAYBE_UNSET __attribute__((maybe_undef))
 
 namespace hipify {
