@@ -13,7 +13,9 @@ KERNEL = 'extern "C" int hipLaunchKernel(...), hipConfigureCall(...); __attribut
 
 def test_the_machine():
     env = {"ROCM_PATH": ROCM, "VIRTUAL_ENV": os.environ["TORCH_VENV"]}
-    machine = report(env=env, status=0)["machine"]
+    machine = report(env=env, status=1)["machine"]
+    # This is ROCm 6, and the torch is one for ROCm 7.
+    assert [it["code"] for it in machine["problems"] if it["severity"] == "fault"] == ["torch-version"]
     assert machine["rocm"]["path"] == str(ROCM.resolve())
     assert "clang version" in machine["compiler"]["version"]
     assert machine["ninja"]["version"] == run("ninja", "--version").stdout.strip()
