@@ -18,6 +18,7 @@ mod project;
 mod ptx;
 mod report;
 mod runtime;
+mod simulate;
 mod toolchain;
 mod translate;
 mod version;

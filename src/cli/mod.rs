@@ -10,6 +10,7 @@ mod perl;
 mod plan;
 mod python;
 mod run;
+mod simulate;
 mod translate;
 mod twins;
 
@@ -47,6 +48,8 @@ enum Command {
     Plan(plan::Args),
     /// Plan, and run ninja
     Build(plan::Args),
+    /// Build a program and run it on the CPU, as AMD GPUs would
+    Simulate(simulate::Args),
     /// Stand in for nvcc
     Nvcc,
     /// Stand in for hipify-perl
@@ -65,6 +68,9 @@ enum Command {
     /// For `hipify_rs.hipify_python`
     #[command(hide = true)]
     Twins(twins::Args),
+    /// For a simulated program
+    #[command(hide = true, subcommand)]
+    Simulator(crate::simulate::helper::Request),
     /// Plans again, for ninja
     #[command(hide = true)]
     Replan,
@@ -93,6 +99,8 @@ fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Plan(plan)) => plan::run(plan, &args, false),
         Some(Command::Build(plan)) => plan::run(plan, &args, true),
+        Some(Command::Simulate(args)) => simulate::run(args),
+        Some(Command::Simulator(request)) => simulate::help(&request),
         Some(Command::Nvcc) => nvcc::run(&[]),
         Some(Command::Jobs(args)) => plan::jobs(&args),
         Some(Command::Env(args)) => env::run(&args),

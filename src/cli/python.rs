@@ -61,10 +61,8 @@ pub fn write(folder: &Path) -> Result<()> {
 /// A folder that holds the files, and outlives this process.
 fn cached() -> Result<PathBuf> {
     let text: String = FILES.iter().map(|(_, text)| *text).collect();
-    let name = format!("hipify-rs/python-{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
-    let caches = [("XDG_CACHE_HOME", ""), ("LOCALAPPDATA", ""), ("HOME", ".cache")];
-    let caches = caches.iter().filter_map(|(variable, below)| Some(Path::new(&host::var(variable)?).join(below)));
-    let mut folders = caches.filter(|cache| cache.is_absolute()).map(|cache| cache.join(&name));
+    let name = format!("python-{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+    let mut folders = host::cache_folders().map(|cache| cache.join(&name));
     if let Some(folder) = folders.find(|folder| write(folder).is_ok()) {
         return Ok(folder);
     }

@@ -14,9 +14,25 @@ use std::path::{Path, PathBuf};
 pub use memory::{MemoryMeter, available_memory};
 pub use probe::output_within;
 
+use crate::error::{Error, Result};
+
 /// An environment variable. An empty one counts as unset.
 pub fn var(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+/// The folders in which we may keep what can be made again, the preferred one first.
+pub fn cache_folders() -> impl Iterator<Item = PathBuf> {
+    let caches = [("XDG_CACHE_HOME", ""), ("LOCALAPPDATA", ""), ("HOME", ".cache")];
+    let caches = caches.into_iter().filter_map(|(variable, below)| Some(Path::new(&var(variable)?).join(below)));
+    caches.filter(|cache| cache.is_absolute()).map(|cache| cache.join("hipify-rs"))
+}
+
+/// The first of them that can be made.
+pub fn cache_folder() -> Result<PathBuf> {
+    let usable =
+        cache_folders().find_map(|it| std::fs::create_dir_all(&it).and_then(|()| dunce::canonicalize(it)).ok());
+    usable.ok_or_else(|| Error::new("there is no cache folder to write to", "set XDG_CACHE_HOME to a folder of yours"))
 }
 
 /// The CPUs that this process may use, after affinity and cgroup quota.

@@ -99,6 +99,10 @@ impl Commands<'_> {
                 words
             }
         };
+        if self.tools.simulation.is_some() {
+            // For the lines in reports. The user's own level comes later, and wins.
+            words.insert(0, "-g1".into());
+        }
         if !msvc {
             words.extend(standard.map(|standard| format!("-std={standard}")));
             words.extend((!windows).then(|| "-fPIC".into()));
@@ -106,6 +110,7 @@ impl Commands<'_> {
         self.preprocessor_flags(flags, msvc, &mut words);
         if language == Language::Hip {
             words.extend(self.tools.appended.compile.iter().cloned());
+            words.extend(self.simulation_flags(Some(&words)));
         }
         Ok(Rc::new(Tool { program, flags: words, msvc, syntax: if msvc { Syntax::Windows } else { Syntax::Gnu } }))
     }
@@ -145,6 +150,11 @@ impl Commands<'_> {
         words.extend(self.tools.location.iter().cloned());
         words.extend(relocatable.then(|| "-fgpu-rdc".into()));
         words
+    }
+
+    /// What a simulation adds to a link of device code, or to the flags of a `compile`.
+    pub fn simulation_flags(&self, compile: Option<&[String]>) -> Vec<String> {
+        self.tools.simulation.iter().flat_map(|simulation| simulation.offload_flags(compile)).collect()
     }
 
     /// A macro's definition, with the names that the translated sources use, as in `-DT=__nv_bfloat16`.

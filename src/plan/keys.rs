@@ -13,6 +13,7 @@ impl Spec {
     pub fn read(file: &Path, base: &Path, build: toml::Table, targets: Vec<toml::Table>) -> Result<Self> {
         let mut keys = Keys { file, base, table: build, name: "[build]".into(), known: Vec::new() };
         let choices = Choices {
+            simulate: None,
             arch: keys.list("arch")?,
             rocm_path: keys.one::<PathBuf>("rocm-path")?.map(|path| base.join(path)),
             launcher: keys.command("launcher")?,

@@ -65,7 +65,8 @@ impl Commands<'_> {
         words.extend((link.kind == Kind::Shared).then(|| "-shared".into()));
         let rocm = self.tools.rocm().map(|rocm| with_forward_slashes(&rocm.lib()));
         let folders = flags.library_dirs.iter().map(|folder| self.places.spell(folder)).collect();
-        words.extend(in_order(rocm.into_iter().collect(), folders, flags).map(|folder| format!("-L{folder}")));
+        let folders = self.simulator().into_iter().chain(in_order(rocm.into_iter().collect(), folders, flags));
+        words.extend(folders.map(|folder| format!("-L{folder}")));
         if windows {
             // The objects name their C runtime. Left alone, clang would add the static one.
             words.extend(strings(["-fuse-ld=lld", "-nostartfiles"]));
@@ -99,7 +100,13 @@ impl Commands<'_> {
     /// Relocatable device code is optimized and generated in the link.
     pub fn relocatable_linker(&self, flags: &Flags, architectures: &[String]) -> Vec<String> {
         let level = format!("-O{}", flags.device_level());
-        [strings(["--hip-link"]), self.offload_flags(architectures, true), vec![level]].concat()
+        [strings(["--hip-link"]), self.offload_flags(architectures, true), vec![level], self.simulation_flags(None)]
+            .concat()
+    }
+
+    /// The folder in which `-lamdhip64` finds the simulator.
+    fn simulator(&self) -> Option<String> {
+        self.tools.simulation.as_ref().map(|it| with_forward_slashes(&it.libraries(&it.gpus[0])))
     }
 
     pub fn hip_command(&self, flags: Vec<String>, rest: Vec<String>) -> Command {
@@ -148,7 +155,7 @@ impl Commands<'_> {
             }
             _ => with_forward_slashes(folder.as_path()),
         });
-        let mut entries = link.runpath.entries.clone();
+        let mut entries: Vec<_> = self.simulator().into_iter().chain(link.runpath.entries.clone()).collect();
         entries.extend(in_order(rocm.collect(), folders.collect(), link.flags));
         let mut seen = rustc_hash::FxHashSet::default();
         entries.retain(|entry| seen.insert(entry.clone()));

@@ -3,6 +3,7 @@
 mod build;
 pub mod cmake;
 mod command;
+mod direct;
 pub mod driver;
 mod execute;
 mod files;
@@ -51,6 +52,7 @@ use crate::error::Result;
 use crate::mappings::Tables;
 use crate::paths::Canonical;
 use crate::project::Mirror;
+use crate::simulate::Simulation;
 
 /// The folder of OUT where building keeps its own files.
 const STATE: &str = ".hipify-plan";
@@ -159,6 +161,10 @@ impl Plan {
     /// Each option that had no effect, and why.
     pub fn dropped(&self) -> impl Iterator<Item = (&String, &&'static str)> {
         self.graph.dropped.iter()
+    }
+
+    pub fn simulation(&self) -> Option<&Simulation> {
+        self.tools.simulation.as_ref()
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = &String> {

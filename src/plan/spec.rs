@@ -31,6 +31,10 @@ pub struct Choices {
     #[arg(skip)]
     #[serde(default)]
     pub appended: Option<Appended>,
+    /// The GPUs to simulate, or none for a real build. Unset, the environment decides.
+    #[arg(skip)]
+    #[serde(default)]
+    pub simulate: Option<Vec<String>>,
 }
 
 /// What hipcc's variables add to each compile and link.
@@ -65,6 +69,7 @@ impl Choices {
             cxx: self.cxx.or(weaker.cxx),
             cc: self.cc.or(weaker.cc),
             appended: self.appended.or(weaker.appended),
+            simulate: self.simulate.or(weaker.simulate),
         }
     }
 }

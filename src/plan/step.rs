@@ -12,7 +12,7 @@ use crate::host::{self, MemoryMeter};
 use crate::paths::{WorkingFolder, with_forward_slashes};
 
 /// ninja's depfile syntax cannot spell every Unix file name. Its syntax for MSVC can, but has no long Windows paths.
-const NOTE: &str = "Note: including file: ";
+pub const NOTE: &str = "Note: including file: ";
 
 #[derive(Debug, clap::Args)]
 pub struct Step {

@@ -9,6 +9,7 @@ use crate::config::{Settings, torch};
 use crate::error::{Error, Result};
 use crate::host;
 use crate::paths::with_forward_slashes;
+use crate::simulate::Simulation;
 use crate::toolchain::{self, CompilerKind, Rocm, Search};
 
 #[derive(Debug, Clone)]
@@ -28,6 +29,8 @@ pub struct Tools {
     pub appended: Appended,
     /// Empty if nothing names any. Only a command that needs them fails.
     pub architectures: Vec<String>,
+    /// With one, its GPUs take the place of any that are named.
+    pub simulation: Option<Simulation>,
 }
 
 impl Tools {
@@ -59,6 +62,7 @@ impl Tools {
                 link: from_variable("HIPCC_LINK_FLAGS_APPEND", windows)?,
             },
         };
+        let simulation = Simulation::find(choices.simulate.as_deref(), &search)?;
         Ok(Self {
             windows,
             hip: compiler.as_ref().map_or("amdclang++".into(), |compiler| with_forward_slashes(&compiler.path)),
@@ -69,7 +73,11 @@ impl Tools {
             cc: command("the C compiler", choices.cc.clone().or(named), "CC", &|| host_compiler("cc"))?,
             archiver: command("the archiver", named_archiver, "AR", &archiver)?,
             launcher,
-            architectures: architectures(&choices.arch, &flags.architectures, rocm)?,
+            architectures: match &simulation {
+                Some(simulation) => simulation.gpus.clone(),
+                None => architectures(&choices.arch, &flags.architectures, rocm)?,
+            },
+            simulation,
             search,
         })
     }
@@ -84,6 +92,7 @@ impl Tools {
             cxx: line(&self.cxx),
             cc: line(&self.cc),
             appended: Some(self.appended.clone()),
+            simulate: Some(self.simulation.iter().flat_map(|it| it.gpus.clone()).collect()),
             ..Choices::default()
         }
     }
@@ -119,7 +128,8 @@ impl Tools {
 
     /// Fails if the ROCm has its runtime only under the name that programs load, and no other folder has it.
     pub fn require_link_library(&self, folders: &[PathBuf]) -> Result<()> {
-        let elsewhere = folders.iter().any(|folder| folder.join("libamdhip64.so").exists());
+        let elsewhere =
+            self.simulation.is_some() || folders.iter().any(|folder| folder.join("libamdhip64.so").exists());
         match self.rocm().filter(|_| !elsewhere).and_then(|rocm| Some((&rocm.root, rocm.missing_for_links()?))) {
             Some((root, help)) => Err(Error::new(format!("the ROCm at {root} has no libamdhip64.so to link to"), help)),
             None => Ok(()),
@@ -128,7 +138,7 @@ impl Tools {
 
     /// The architectures that `flags` name, or else the build's.
     pub fn architectures_for(&self, flags: &Flags) -> Result<Vec<String>> {
-        if !flags.architectures.is_empty() {
+        if !flags.architectures.is_empty() && self.simulation.is_none() {
             return checked(&flags.architectures, "the nvcc flags");
         }
         if self.architectures.is_empty() {

@@ -78,7 +78,7 @@ def cuda(path):
 
 @pytest.mark.slow
 def test_the_digests_come_from_cudas_own_headers(tmp_path):
-    flags = ["-O1", "-fno-strict-aliasing", "-DREFERENCE", "-I", cuda("include"), "-I", simulator.RUNTIME]
+    flags = ["-O1", "-fno-strict-aliasing", "-DREFERENCE", "-I", cuda("include"), "-I", simulator.SUPPORT]
     simulator.tool("g++", "-x", "c++", *flags, PROGRAMS / "narrow_floats.cu", "-o", tmp_path / "reference")
     assert simulator.execute(tmp_path / "reference") == DIGESTS.read_text()
 
@@ -88,5 +88,5 @@ def test_the_digests_come_from_cudas_own_headers(tmp_path):
     "name", ["narrow_floats", "simd", "rounding", "memory", "cuda_std", "torch_halves", "host_halves"]
 )
 def test_a_program_is_valid_cuda(tmp_path, name):
-    flags = ["-std=c++17", "-arch=sm_100", "--extended-lambda", "--expt-relaxed-constexpr", "-I", simulator.RUNTIME]
+    flags = ["-std=c++17", "-arch=sm_100", "--extended-lambda", "--expt-relaxed-constexpr", "-I", simulator.SUPPORT]
     simulator.tool(cuda("bin/nvcc"), *flags, "-cuda", PROGRAMS / f"{name}.cu", "-o", tmp_path / "out.ii")

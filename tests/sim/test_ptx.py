@@ -54,7 +54,7 @@ def translated(folder, text):
 
 def assembly(source, *flags, target="gfx942"):
     device = [f"--offload-arch={target}", "--cuda-device-only"]
-    return simulator.clang("-x", "hip", *device, "-I", simulator.RUNTIME, *flags, "-S", source, "-o", "-")
+    return simulator.clang("-x", "hip", *device, "-I", simulator.SUPPORT, *flags, "-S", source, "-o", "-")
 
 
 @each_program
@@ -65,7 +65,7 @@ def test_instructions_give_the_documented_results(program):
 @each_program
 def test_nvcc_accepts_the_programs(program, tmp_path):
     nvcc = Path(simulator.setting("CUDA_WHEELS"), "nvidia", "cu13", "bin", "nvcc")
-    flags = ["-arch=sm_90a", "-Xptxas=-O0", "-cubin", "-I", simulator.RUNTIME]
+    flags = ["-arch=sm_90a", "-Xptxas=-O0", "-cubin", "-I", simulator.SUPPORT]
     simulator.tool(nvcc, *flags, program, "-o", tmp_path / "program.cubin")
 
 

@@ -31,7 +31,7 @@ def test_hip_primitives_behave_as_on_the_hardware():
 
 def test_faults_end_the_program(tmp_path):
     (tmp_path / "faulty.hip").write_text(FAULTY)
-    program = simulator.build(tmp_path / "faulty.hip", tmp_path, lanes=[64], optimize=True)[64]
+    program = simulator.build(tmp_path / "faulty.hip", tmp_path, lanes=[64])[64]
     simulator.execute(program, "none")
     for fault, message in [
         ("check", "got 1 .* want 0"),

@@ -31,7 +31,8 @@ def renamed(tmp_path_factory):
     folder = tmp_path_factory.mktemp("renamed")
     (folder / "cuda_runtime.h").write_text(RENAMED)
     # Without HIP's assertions on masks, what fails is the comparison with the reference.
-    return simulator.build(KERNELS / "lanes.cu", folder, flags=["-I", folder, "-DNDEBUG"])
+    (folder / "lanes.hip").write_bytes((KERNELS / "lanes.cu").read_bytes())
+    return simulator.build(folder / "lanes.hip", folder, flags=["-isystem", folder, "-DNDEBUG"])
 
 
 @pytest.mark.parametrize("lanes", [32, 64])

@@ -30,7 +30,7 @@ __global__ void divergence() {
     CHECK_EQ(active(), all);
     if (lane == 1) return;
     CHECK_EQ(active(), all & ~2ull);
-    CHECK_EQ(__shfl(7, 1), 0);
+    CHECK_EQ(__shfl(lane + 7, 1), 0);
     CHECK_EQ(__shfl(lane, warpSize - 1), warpSize - 1);
 }
 
