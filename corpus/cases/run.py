@@ -7,11 +7,13 @@ A case is a folder with the input under in/ and an expect.txt of these lines:
     link NAME TARGET    a symbolic link to make first
     root DIR            the folder to translate (default: in/ itself)
     include DIR         passed as -I, in order
-    compile FILE        its translation must compile to an object for gfx942, with no extra flag
+    compile FILE        its translation must compile to an object for gfx942, with only OUT/hipify.flags, if any
+    run FILE            `hipify-rs simulate FILE` exits with 0: the program is right at 32 and at 64 lanes
     has FILE TEXT       its translation contains TEXT
     lacks FILE TEXT     its translation does not
     quiet               hipify-rs reports no error
     reports TEXT        hipify-rs prints TEXT, and exits with 0 or 1
+    ported-or-reports CUDA HIP    hipify-rs prints the name CUDA, or else k.cu's translation does not call HIP
 
 Paths after `link` and `root` are relative to in/; other paths are relative to the root. In every case the input
 must be left as it was. HIPIFY_RS_BIN names the binary and ROCM_PATH a ROCm from scripts/toolchains.
@@ -26,7 +28,10 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-KEYS = {"#", "link", "root", "include", "compile", "has", "lacks", "quiet", "reports"}
+KEYS = {"#", "link", "root", "include", "compile", "run", "has", "lacks", "quiet", "reports", "ported-or-reports"}
+NAMED = os.environ.get("HIPIFY_RS_BIN", "hipify-rs")
+# Simulations run in the case's folder.
+PROGRAM = os.path.abspath(NAMED) if os.sep in NAMED else NAMED
 
 
 def contents(folder: Path) -> dict[Path, bytes]:
@@ -51,7 +56,7 @@ def first_fault(case: Path, work: Path) -> str | None:
         (work / "in" / name).symlink_to(target)
     root, out = Path(work, "in", *values("root")), work / "out"
     before = contents(work / "in")
-    command: list[str | Path] = [os.environ.get("HIPIFY_RS_BIN", "hipify-rs"), root, "-o", out]
+    command: list[str | Path] = [PROGRAM, root, "-o", out]
     try:
         done = subprocess.run(command + [f"-I{root / d}" for d in values("include")], capture_output=True, timeout=20)
     except subprocess.TimeoutExpired:
@@ -66,6 +71,9 @@ def first_fault(case: Path, work: Path) -> str | None:
     for text in values("reports"):
         if text not in printed:
             return f"not reported: {text}"
+    for cuda, hip in (value.split() for value in values("ported-or-reports")):
+        if cuda not in printed and re.search(rf"\b{hip}\(\)", re.sub("//.*", "", twin("k.cu").read_text())):
+            return f"neither ported nor reported: {cuda}"
     for key in ("has", "lacks"):
         for name, text in (value.split(" ", 1) for value in values(key)):
             if not twin(name).exists():
@@ -73,12 +81,24 @@ def first_fault(case: Path, work: Path) -> str | None:
             if (text.encode() in twin(name).read_bytes()) != (key == "has"):
                 return f"expected: {name} {key} {text}"
     hipcc = [str(Path(os.environ["ROCM_PATH"], "bin/hipcc")), "--offload-arch=gfx942", "-std=c++17", "-O1", "-w", "-c"]
+    if (out / "hipify.flags").exists():
+        hipcc.append(f"@{out / 'hipify.flags'}")
     for name in values("compile"):
         command = [*hipcc, *(f"-I{out / d}" for d in values("include")), "-x", "hip", twin(name), "-o", work / "k.o"]
         built = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if built.returncode:
             return f"{name}: " + str((re.findall(r"error: (.*)", built.stderr) or [built.stderr])[0][:120])
-    return None
+    return next(filter(None, (simulated_fault(name, root, work) for name in values("run"))), None)
+
+
+def simulated_fault(name: str, root: Path, work: Path) -> str | None:
+    command: list[str | Path] = [PROGRAM, "simulate", name, "-o", work / "simulated"]
+    try:
+        ran = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, timeout=180)
+    except subprocess.TimeoutExpired:
+        return f"{name}: the simulation did not end in 180 s"
+    said = " ".join((ran.stdout + ran.stderr).decode(errors="replace").split())
+    return f"{name}: simulate exits with {ran.returncode}: {said[-120:]}" if ran.returncode else None
 
 
 def check(case: Path) -> str | None:

@@ -121,6 +121,7 @@ class BuildExtension(build_ext):
         return group
 
     def _build(self, group: list[HipExtension]) -> None:
+        self._refuse_simulated_wheel()
         out = Path(self.build_temp, "hipify-rs", group[0].name).absolute()
         if self._hip_afresh:
             shutil.rmtree(out / "_objects", ignore_errors=True)
@@ -133,6 +134,15 @@ class BuildExtension(build_ext):
         _targets.build(targets, out, options, show=self.verbose > 0, env=_host.environment(self.compiler))
         for ext, target in zip(group, targets):
             _targets.install(out / target["link"], Path(self.get_ext_fullpath(ext.name)))
+
+    def _refuse_simulated_wheel(self) -> None:
+        is_editable = getattr(self, "editable_mode", False)
+        packs = any(command.startswith("bdist") for command in self.distribution.have_run) and not is_editable
+        if packs and os.environ.get("HIPIFY_RS_SIMULATE") and os.environ.get("HIPIFY_RS_SIMULATE_WHEEL") != "1":
+            raise HipifyError(
+                "HIPIFY_RS_SIMULATE is set, so this wheel would run only on this machine, and on no GPU\n"
+                "  help: unset it, install with -e, or ask for such a wheel with HIPIFY_RS_SIMULATE_WHEEL=1"
+            )
 
     def _translation(self, ext: HipExtension) -> _targets.Target:
         """The extension's target, with the command's own -I, -D and -U."""

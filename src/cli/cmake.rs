@@ -12,6 +12,7 @@ use crate::error::{IoContext, Result};
 use crate::lex::{Kind, Source, WordFilter};
 use crate::output::{Manifest, write_if_changed};
 use crate::paths::with_forward_slashes;
+use crate::simulate::{LIBRARY, Simulation};
 use crate::{plan, project, toolchain};
 
 /// The folder of OUT for what CMake watches.
@@ -19,39 +20,51 @@ const STATE: &str = ".cmake";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Prints ROCm's folder, its clang, its device libraries and the options that only nvcc has, as JSON
+    /// Prints ROCm's folder, its clang, its device libraries, nvcc's own options and the simulator, as JSON
     Tools,
     /// Writes the Python package into a folder
     Package { folder: PathBuf },
     /// Translates a target, given a file with one argument on each line, its ROCm and its files of flags
-    Translate { request: PathBuf, rocm: Option<PathBuf>, flags: Vec<PathBuf> },
+    Translate {
+        request: PathBuf,
+        rocm: Option<PathBuf>,
+        flags: Vec<PathBuf>,
+        /// The GPU that the build folder simulates, if any
+        #[arg(long, default_value = "")]
+        simulate: String,
+    },
 }
 
 pub fn run(command: &Command) -> Result<ExitCode> {
     match command {
         Command::Tools => tools()?,
         Command::Package { folder } => super::python::write(folder)?,
-        Command::Translate { request, rocm, flags } => return translate(request, rocm.as_deref(), flags),
+        Command::Translate { request, rocm, flags, simulate } => {
+            return translate(request, rocm.as_deref(), flags, simulate);
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn tools() -> Result<()> {
-    let rocm = toolchain::find(None)?.rocm;
+    let search = toolchain::find(None)?;
+    let (simulation, rocm) = (Simulation::find(None, &search)?, search.rocm);
     let clang = rocm.as_ref().and_then(|rocm| rocm.compiler()).filter(|it| it.kind == toolchain::CompilerKind::Clang);
     let device_libs = rocm.as_ref().and_then(|rocm| rocm.device_libs_elsewhere());
     let tools = serde_json::json!({
         "rocm": rocm.map(|rocm| with_forward_slashes(rocm.root.as_path())).unwrap_or_default(),
         "clang": clang.map(|clang| with_forward_slashes(&clang.path)).unwrap_or_default(),
+        "simulator": simulation.as_ref().map(|it| with_forward_slashes(&it.libraries(&it.gpus[0]).join(LIBRARY))).unwrap_or_default(),
+        "simulated_link": simulation.map(|it| it.offload_flags(None).join(" ")).unwrap_or_default(),
         "nvcc_options": plan::cmake::nvccs_own_options().join(";"),
         "device_libs": device_libs.map(|folder| with_forward_slashes(&folder)).unwrap_or_default(),
     });
     print(tools.to_string())
 }
 
-fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf]) -> Result<ExitCode> {
+fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf], simulate: &str) -> Result<ExitCode> {
     let mut settings = Settings { spelling: Spelling::Relative, ..super::twins::settings(request)? };
-    let target = plan::cmake::Target::read(flags, rocm, &mut settings)?;
+    let target = plan::cmake::Target::read(flags, rocm, simulate, &mut settings)?;
     let mirror = project::mirror(&settings)?;
     let code = super::translate::report(&settings, &mirror)?;
     if code != ExitCode::SUCCESS {

@@ -53,7 +53,7 @@ pub struct Response {
 
 impl Target {
     /// Reads one file for each configuration, which is its extension, and tells translation what the flags need.
-    pub fn read(files: &[PathBuf], rocm: Option<&Path>, settings: &mut Settings) -> Result<Self> {
+    pub fn read(files: &[PathBuf], rocm: Option<&Path>, simulate: &str, settings: &mut Settings) -> Result<Self> {
         let search = toolchain::find(rocm)?;
         let base = Base::working(&WorkingFolder::get().context("read", "the working folder")?);
         let reader = Reader { base: &base, windows: tools::is_for_windows(&search) };
@@ -64,8 +64,12 @@ impl Target {
         let common = layers::common(settings);
         project::adopt(settings, &[&common].into_iter().chain(units.iter().map(|it| &it.flags)).collect::<Vec<_>>())?;
         // CMake chooses the GPUs, and runs no hipcc.
-        let choices =
-            Choices { arch: vec!["amdgcnspirv".into()], appended: Some(Default::default()), ..Choices::default() };
+        let choices = Choices {
+            arch: vec!["amdgcnspirv".into()],
+            appended: Some(Default::default()),
+            simulate: Some(simulate.split_whitespace().map(String::from).collect()),
+            ..Choices::default()
+        };
         let tools = Tools::find(search, &choices, &Flags::default())?;
         project::Sections::read(settings)?.0.aim_at(&tools, settings);
         Ok(Self { tools, units })
@@ -80,11 +84,17 @@ impl Target {
             let Some(twin) = places.twin_of(&source) else { continue };
             let mut words = Vec::new();
             if language == Language::Hip {
+                if self.tools.simulation.is_some() {
+                    flags.architectures.clear();
+                    // These come after CMake's own, whose level for the host must stay.
+                    words.extend(["-Xarch_device".into(), "-g1".into()]);
+                }
                 words.extend(commands.offload_flags(&flags.architectures, flags.relocatable == Some(true)));
                 if !sets_level {
                     words.extend(levels(&flags, flags.optimize.as_deref()));
                 }
                 words.extend(commands.code_flags(&flags));
+                words.extend(commands.simulation_flags(Some(&words)));
             }
             // CMake's own folders may hold torch.
             let folders = settings.include_dirs.iter().map(|folder| folder.as_path().to_owned()).collect();

@@ -208,3 +208,16 @@ def test_hipify_torchs_config_file(shell):
     shell.write({"CMakeLists.txt": lists, "tools/c.json": b"\xef\xbb\xbf" + config.encode(), **SOURCES})
     assert listed(shell) == ["src/k.hip", "src/plain.cpp", "src/skip/s.cu"]
     assert '#include "inc/a_hip.h"\nYOURS x;' in shell.read("src/k.hip")
+
+
+@pytest.mark.parametrize("separable", ["OFF", "ON"])
+def test_a_simulated_build_runs_under_ctest_and_stays_simulated(shell, separable):
+    shell.example("cmake")
+    shell.append("CMakeLists.txt", "enable_testing()\nadd_test(NAME demo COMMAND demo)\n")
+    options = ["-G", "Ninja", f"-DCMAKE_CUDA_SEPARABLE_COMPILATION={separable}"]
+    assert "on the CPU, as gfx1100" in shell.run("cmake", "-B", "build", *options, HIPIFY_RS_SIMULATE="gfx1100")
+    shell.append("CMakeLists.txt", "# So that it configures again.\n")
+    build(shell)
+    assert "1: 42\n1: hipSuccess\n" in shell.run("ctest", "--test-dir", "build", "-V")
+    assert "libscale.so is simulated" in shell.run("hipify-rs", "doctor", "build/libscale.so", code=1)
+    assert "HIPIFY_RS_SIMULATE_WHEEL=1" in shell.run("cmake", "-B", "build", "-DSKBUILD=2", code=1)

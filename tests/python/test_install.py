@@ -38,3 +38,21 @@ def test_the_package_finds_its_own_program_and_not_that_of_the_environment(shell
     assert found.strip() == str(package / "bin/hipify-rs")
     output = shell.run("python", "-m", "hipify_rs", code=2, HIPIFY_RS_BIN="gone")
     assert "HIPIFY_RS_BIN names gone" in output
+
+
+def simulates_the_readmes_example(shell, program):
+    (line,) = (line for line in (ROOT / "README.md").read_text().splitlines() if line.startswith("hipify-rs simulate"))
+    shell.write({f"examples/reduce/src/{path.name}": path.read_text() for path in ROOT.glob("examples/reduce/src/*")})
+    output = shell.run(program, *line.partition("#")[0].split()[1:], XDG_CACHE_HOME=str(shell.path / "cache"))
+    assert output.count("500\n") == 2 and output.endswith("gfx1100 (32 lanes): passed\n")
+
+
+def test_the_wheel_simulates(shell):
+    simulates_the_readmes_example(shell, shell.python.with_name("hipify-rs"))
+
+
+@pytest.mark.slow
+def test_cargos_install_simulates(tmp_path):
+    shell = Shell(tmp_path)
+    shell.run("cargo", "install", "--locked", "--debug", "--path", ROOT, "--root", tmp_path / "installed")
+    simulates_the_readmes_example(shell, tmp_path / "installed/bin/hipify-rs")

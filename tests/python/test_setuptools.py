@@ -140,3 +140,21 @@ def test_mistaken_arguments_are_named(shell):
     assert "sources must be a list" in shell.execute(IMPORTS + "HipExtension('m', 'k.cu')", code=1)
     program = IMPORTS + "HipExtension('m', ['k.cu'], extra_compile_args={'cuda': []})"
     assert "has the key 'cuda'" in shell.execute(program, code=1)
+
+
+def test_a_simulated_extension_runs_and_goes_into_no_wheel_unasked(shell):
+    kernel = """
+        __managed__ int answer;
+        __global__ void k() { atomicAdd(&answer, 1); }
+        int count() { k<<<6, 7>>>(); cudaDeviceSynchronize(); return answer; }
+    """
+    shell.write({"k.cu": kernel, "m.cpp": "int count();" + module("m", "count()"), "pyproject.toml": PYPROJECT})
+    shell.write({"setup.py": setup("HipExtension('m', ['m.cpp', 'k.cu'])")})
+    shell.env["HIPIFY_RS_SIMULATE"] = "gfx942"
+    build(shell)
+    assert shell.run(shell.python, "-c", "import m; print(m.value)") == "42\n"
+    wheel = ["wheel", "--no-deps", "--wheel-dir=dist", "."]
+    assert "HIPIFY_RS_SIMULATE_WHEEL=1" in shell.pip(*wheel, code=1)
+    shell.pip(*wheel, HIPIFY_RS_SIMULATE_WHEEL="1")
+    assert "is simulated" in shell.run("hipify-rs", "doctor", *shell.path.glob("dist/*.whl"), code=1)
+    shell.pip("install", "--target=site", "--editable", ".")

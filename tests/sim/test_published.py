@@ -10,7 +10,6 @@ import simulator
 DRIVERS = Path(__file__).parent / "published"
 INFERENCE = "transformer/inference/includes"
 DEEPSPEED = ["-DROCM_WAVEFRONT_SIZE={lanes}", "-DROCM_VERSION_MAJOR=6", "-DROCM_VERSION_MINOR=4"]
-DEEPSPEED += ["-I{out}/includes", "-I{out}/" + INFERENCE]
 # The driver, its package, what to take from the package's source folder, and the flags of its own ROCm build.
 KERNELS = [
     ("rmsnorm", "candle-kernels", ["reduce.cu", "cuda_utils.cuh", "compatibility.cuh"], []),
@@ -34,7 +33,7 @@ def packages():
 
 @pytest.mark.parametrize(("driver", "package", "patterns", "flags"), KERNELS, ids=[k[0] for k in KERNELS])
 def test_kernel_matches_its_reference(packages, tmp_path, driver, package, patterns, flags):
-    source, out = tmp_path / "in", tmp_path / "out"
+    source = tmp_path / "in"
     origin = next(folder for folder in packages if f"/{package}-" in str(folder))
     for path in (path for pattern in patterns for path in origin.glob(pattern)):
         copy = source / path.relative_to(origin)
@@ -42,7 +41,6 @@ def test_kernel_matches_its_reference(packages, tmp_path, driver, package, patte
         shutil.copy(path, copy)
     shutil.copy(DRIVERS / f"{driver}.cu", source / "driver.cu")
     includes = [f"-I{folder}" for folder in source.rglob("includes")]
-    twin = simulator.translate(source / "driver.cu", out, includes)
     for lanes in (32, 64):
-        own = [flag.format(lanes=lanes, out=out) for flag in flags]
-        simulator.execute(simulator.build(twin, tmp_path, lanes=[lanes], flags=[*own, "-I", DRIVERS])[lanes])
+        own = [flag.format(lanes=lanes) for flag in flags]
+        simulator.run(source / "driver.cu", lanes=[lanes], flags=[*own, *includes, "-I", DRIVERS])

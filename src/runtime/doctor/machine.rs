@@ -8,6 +8,7 @@ use super::report::{Machine, Part, Problem};
 use super::{Doctor, gpus, output_of};
 use crate::host;
 use crate::runtime::loader::{Disk, Process, Setting, Via, file_name};
+use crate::simulate;
 use crate::toolchain::{self, Rocm, Source, entries};
 use crate::version::Version;
 
@@ -23,6 +24,11 @@ impl Doctor<'_> {
         self.check_gpus(&mut problems);
         let ninja = ninja(&mut problems);
         problems.extend(torch.as_ref().and_then(|torch| torch_mismatch(torch, rocm)));
+        problems.extend(host::var(simulate::VARIABLE).map(|gpu| {
+            let message =
+                format!("{} is set, so builds make programs that simulate {}", simulate::VARIABLE, gpu.display());
+            Problem::warning("simulated", message, "unset it to build for a real GPU")
+        }));
         let rocm = Part {
             path: rocm.map(|rocm| rocm.root.to_string()),
             version: rocm.and_then(|rocm| Some(rocm.version?.to_string())),

@@ -146,6 +146,7 @@ impl Doctor<'_> {
         problems.extend(symbols::old_libraries(process));
         problems.extend(symbols::undefined(process));
         problems.extend(runtimes::cuda_leftovers(process));
+        problems.extend(runtimes::simulated(process));
         problems.extend(self.other_gpus(process));
         problems
     }

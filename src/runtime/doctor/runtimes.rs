@@ -4,6 +4,7 @@ use super::report::Problem;
 use super::{Doctor, gpus};
 use crate::runtime::loader::{Library, Process, Via, file_name};
 use crate::runtime::search_path::System;
+use crate::simulate;
 
 /// NVIDIA's libraries, without `lib` and without what follows the name.
 const CUDA: &str = "cuda cudart cublas cublaslt cudnn cudss cufft cufftw cufile cupti curand cusolver cusolvermg cusparse \
@@ -139,4 +140,13 @@ mod tests {
         }
         assert!(is_hip("libamdhip64-9f.so.6") && is_hip("AMDHIP64_7.dll") && !is_hip("libhipblas.so"));
     }
+}
+
+pub fn simulated(process: &Process) -> Vec<Problem> {
+    let fix = format!("for a real GPU, unset {} and build from clean", simulate::VARIABLE);
+    let reached = process.reached().into_iter().map(|(index, _)| &process.libraries[index]);
+    let users = reached.filter(|library| library.needs.iter().any(|need| need.name == simulate::LIBRARY));
+    let message =
+        |path| format!("{} is simulated: its kernels run on the CPU, and never on a GPU", process.disk.show(path));
+    users.map(|library| Problem::fault("simulated", message(&library.place.path), &fix)).collect()
 }

@@ -86,8 +86,9 @@ using namespace sim;
 
 hipError_t hipPeekAtLastError() { return read_last_error(); }
 hipError_t hipGetLastError() {
-    read_last_error();
-    return std::exchange(last_error, hipSuccess);
+    hipError_t error = read_last_error();
+    last_error = hipSuccess;
+    return error;
 }
 hipError_t hipExtGetLastError() { return hipGetLastError(); }
 const char* hipGetErrorName(hipError_t error) { return names_of(error).first.c_str(); }

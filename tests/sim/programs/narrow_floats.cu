@@ -62,7 +62,7 @@ struct PlainZero {
 };
 
 #define CASE(count, ...)                                                                    \
-    [] {                                                                                    \
+    []() __attribute__((noinline)) {                                                        \
         Word digest = 0;                                                                    \
         for (unsigned i = 0; i < count; i++) digest = digest * 0x100000001b3 + code(__VA_ARGS__) + (digest >> 60); \
         return printf("%016llx %d\n", digest, __LINE__);                                    \

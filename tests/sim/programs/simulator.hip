@@ -67,7 +67,29 @@ __global__ void lockstep_memory() {
     CHECK_EQ(sums[t], (t + 31) * (32 - t) / 2);
 }
 
+// Without `volatile` or a barrier, but so that the optimizer cannot reorder it.
+__global__ void lockstep_plain(int* cells, int other) {
+    int t = threadIdx.x;
+    cells[t] = t;
+    int seen = cells[t ^ other];
+    if (t % 2) cells[t ^ other] = -seen;
+    CHECK_EQ(cells[(t & 30) ^ other ^ 1], -(t & 30));
+}
+
+// LLVM leaves these open, and x86 would trap or give something else.
+__global__ void open_results(volatile int* out, int zero, int lowest, float large, float tiny, float near_one) {
+    out[0] = 5u / unsigned(zero), out[1] = lowest / (zero - 1), out[2] = 1 << (zero + 33);
+    CHECK(out[0] == -1 && out[1] == lowest && out[2] == 2);
+    CHECK_EQ(int(large), 0x7fffffff);
+    CHECK_EQ(unsigned(-large), 0u);
+    CHECK_EQ((long long)(-large), -10000000000ll);
+    CHECK(__builtin_signbit(fminf(-float(zero), float(zero + lowest - lowest) * tiny)));
+    CHECK_EQ(near_one * near_one - 1, 0x1p-12f + 0x1p-26f);
+    CHECK(tiny * 2 > tiny);
+}
+
 __global__ void arithmetic(float x) {
+    CHECK(fabs(sin(x * 5e21) + 0.8522008497671888) < 1e-15);
     CHECK(fabsf(expf(x) - 7.389056f) < 1e-5f && fabsf(__sinf(x) - 0.9092974f) < 1e-5f && powf(x, 10) == 1024);
     CHECK(fabs(log(double(x)) - 0.6931471805599453) < 1e-15 && rsqrtf(2 * x) == 0.5f);
     __half2 h = __float2half2_rn(x);
@@ -87,6 +109,9 @@ int main() {
     CHECK_EQ(total, 6 * (119 * 60 + 120 * 1000));
     CHECK_EQ(seen, 63);
     lockstep_memory<<<1, 128>>>();
+    int cells[32];
+    lockstep_plain<<<1, 32>>>(cells, 1);
+    open_results<<<1, 1>>>(cells, 0, INT32_MIN, 1e10f, 1e-40f, 1 + 0x1p-13f);
     arithmetic<<<1, 1>>>(2);
     hipDeviceProp_t properties;
     CHECK(hipGetDeviceProperties(&properties, 0) == hipSuccess);

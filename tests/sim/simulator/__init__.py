@@ -51,17 +51,27 @@ def build(
     source: Path, folder: Path, *, lanes: Sequence[int] = (32, 64), flags: Sequence[Argument] = ()
 ) -> dict[int, Path]:
     """Builds a CUDA or HIP source into one program in `folder` for each wavefront size."""
-    if source.suffix != ".cu":
+    if source.suffix == ".cu":
+        flags = [*flags, "-I", SUPPORT]
+    else:
         # An include that a macro names is not followed, so the HIP is compiled as it is.
-        flags = [*flags, f'-DTEST_SOURCE="{source}"']
+        flags = [*flags, "-isystem", SUPPORT, f'-DTEST_SOURCE="{source}"']
         source = folder / "untranslated.hip"
         source.write_text("#include TEST_SOURCE\n")
     programs = {size: folder / f"program{size}" for size in lanes}
     for size, program in programs.items():
         nvcc = [setting("HIPIFY_RS_BIN"), "nvcc", "--forward-unknown-to-hip-compiler", "-std=c++17", "-O0"]
-        inputs = ["-I", SUPPORT, source, SUPPORT / "host_memory.c"]
-        tool(*nvcc, *flags, *inputs, "-o", program, HIPIFY_RS_SIMULATE=TARGETS[size])
+        tool(*nvcc, *flags, source, SUPPORT / "host_memory.c", "-o", program, HIPIFY_RS_SIMULATE=TARGETS[size])
     return programs
+
+
+def simulate(*arguments: Argument, cwd: Path, code: int = 0, stdin: str = "", **variables: str) -> str:
+    """Runs `hipify-rs simulate`, and returns all that it printed."""
+    command = [Path(setting("HIPIFY_RS_BIN")).resolve(), "simulate", *arguments]
+    pipes = {"input": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    done = subprocess.run(command, cwd=cwd, env=os.environ | variables, text=True, timeout=300, check=False, **pipes)
+    assert done.returncode == code, done.stdout
+    return done.stdout
 
 
 def execute(program: Path, *arguments: Argument) -> str:
@@ -85,6 +95,6 @@ def run(source: Path | str, *, lanes: Sequence[int] = (32, 64), flags: Sequence[
             (folder / "main.hip").write_text(source)
             source = folder / "main.hip"
         if source.suffix != ".cu":
-            flags = [*flags, "-Xcompiler", f"-I{COMPAT}"]
+            flags = [*flags, "-isystem", COMPAT]
         programs = build(source, folder, lanes=lanes, flags=flags)
         return {size: execute(program) for size, program in programs.items()}

@@ -10,7 +10,8 @@
 
 namespace sim {
 
-__host__ __device__ inline void failed(const char* file, int line, const char* text) {
+// Out of line, because each `printf` is much code for the GPU's compiler.
+__host__ __device__ inline __attribute__((noinline)) void failed(const char* file, int line, const char* text) {
     printf("%s:%d: check failed: %s\n", file, line, text);
 #ifdef __HIP__
     __builtin_trap();
@@ -19,10 +20,15 @@ __host__ __device__ inline void failed(const char* file, int line, const char* t
 #endif
 }
 
+__host__ __device__ inline __attribute__((noinline)) void show(const char* name, double value, long long bits) {
+    printf("%s %.17g (0x%llx)\n", name, value, bits);
+}
+
 template <class A, class B>
 __host__ __device__ void check_equal(A got, B want, const char* file, int line, const char* text) {
     if (got == A(want) && B(got) == want) return;
-    printf("got %.17g (0x%llx), want %.17g (0x%llx)\n", double(got), (long long)got, double(want), (long long)want);
+    show("got", double(got), (long long)got);
+    show("want", double(want), (long long)want);
     failed(file, line, text);
 }
 

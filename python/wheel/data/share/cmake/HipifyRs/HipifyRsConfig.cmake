@@ -16,8 +16,18 @@ else()
   unset(_hipify_rs_program)
   find_program(_hipify_rs_program hipify-rs NO_CACHE HINTS "${CMAKE_CURRENT_LIST_DIR}/../../.." PATH_SUFFIXES bin Scripts)
 endif()
+# The choice stays with the build folder, because CMake also configures again on its own, in any environment.
+set(HIPIFY_RS_SIMULATE "" CACHE STRING "The GPU to simulate on the CPU, or nothing for a real build")
+if(NOT "$ENV{HIPIFY_RS_SIMULATE}" STREQUAL "")
+  set_property(CACHE HIPIFY_RS_SIMULATE PROPERTY VALUE "$ENV{HIPIFY_RS_SIMULATE}")
+endif()
+if(HIPIFY_RS_SIMULATE AND SKBUILD AND NOT SKBUILD_STATE STREQUAL "editable"
+    AND NOT "$ENV{HIPIFY_RS_SIMULATE_WHEEL}" STREQUAL "1")
+  message(FATAL_ERROR "HIPIFY_RS_SIMULATE is set, so this wheel would run only on this machine, and on no GPU. "
+    "Unset it, install with -e, or ask for such a wheel with HIPIFY_RS_SIMULATE_WHEEL=1.")
+endif()
 execute_process(
-  COMMAND "${_hipify_rs_program}" cmake tools
+  COMMAND "${CMAKE_COMMAND}" -E env "HIPIFY_RS_SIMULATE=${HIPIFY_RS_SIMULATE}" "${_hipify_rs_program}" cmake tools
   RESULT_VARIABLE _hipify_rs_status OUTPUT_VARIABLE _hipify_rs_tools ERROR_VARIABLE _hipify_rs_error)
 if(NOT _hipify_rs_status EQUAL 0)
   set(HipifyRs_FOUND FALSE)
@@ -48,6 +58,14 @@ endif()
 if(NOT DEFINED CMAKE_HIP_ARCHITECTURES AND "$ENV{PYTORCH_ROCM_ARCH}" MATCHES "gfx")
   string(REGEX MATCHALL "[^;, ]+" _hipify_rs_architectures "$ENV{PYTORCH_ROCM_ARCH}")
   set(CMAKE_HIP_ARCHITECTURES "${_hipify_rs_architectures}" CACHE STRING "HIP architectures")
+endif()
+string(JSON _hipify_rs_simulator GET "${_hipify_rs_tools}" simulator)
+set_property(GLOBAL PROPERTY _HIPIFY_RS_SIMULATOR "${_hipify_rs_simulator}")
+string(JSON _hipify_rs_options GET "${_hipify_rs_tools}" simulated_link)
+set_property(GLOBAL PROPERTY _HIPIFY_RS_SIMULATED_LINK "${_hipify_rs_options}")
+if(HIPIFY_RS_SIMULATE)
+  message(STATUS "hipify-rs: kernels will run on the CPU, as ${HIPIFY_RS_SIMULATE}; -DHIPIFY_RS_SIMULATE= ends that")
+  set(CMAKE_HIP_ARCHITECTURES "${HIPIFY_RS_SIMULATE}")
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/HipifyFlags.cmake")

@@ -90,6 +90,9 @@ function(hipify_target target)
   endif()
   # HIP_PATH in the environment would bring another ROCm's runtime.
   target_link_options(${target} PRIVATE "$<$<LINK_LANGUAGE:HIP>:--hip-path=${CMAKE_HIP_COMPILER_ROCM_ROOT}>")
+  if(HIPIFY_RS_SIMULATE)
+    _hipify_rs_simulate(${target})
+  endif()
   if(arg_TORCH)
     string(APPEND request "--torch\n")
     target_compile_definitions(${target} PRIVATE USE_ROCM=1)
@@ -109,7 +112,8 @@ function(hipify_target target)
   add_custom_command(
     OUTPUT "${base}.stamp"
     BYPRODUCTS ${twins} ${sums}
-    COMMAND "${program}" cmake translate "${base}.txt" "${CMAKE_HIP_COMPILER_ROCM_ROOT}" ${flags}
+    COMMAND "${program}" cmake translate "--simulate=${HIPIFY_RS_SIMULATE}" "${base}.txt"
+      "${CMAKE_HIP_COMPILER_ROCM_ROOT}" ${flags}
     COMMAND "${CMAKE_COMMAND}" -E touch "${base}.stamp"
     DEPENDS "${program}" "${base}.txt" ${flags} ${units} ${headers}
     DEPFILE "${base}/.cmake/inputs.d"
@@ -119,6 +123,16 @@ function(hipify_target target)
   set_property(TARGET ${target} PROPERTY SOURCES "${base}.stamp" ${twins} ${others})
   set_property(TARGET ${target} PROPERTY _HIPIFY_RS_DONE TRUE)
   _hipify_rs_join_pool(${target} ${arg_TORCH})
+endfunction()
+
+# The simulator comes first in each link, so ROCm's own libraries, which follow, are not needed.
+function(_hipify_rs_simulate target)
+  get_property(simulator GLOBAL PROPERTY _HIPIFY_RS_SIMULATOR)
+  get_property(for_device GLOBAL PROPERTY _HIPIFY_RS_SIMULATED_LINK)
+  cmake_path(GET simulator PARENT_PATH folder)
+  set_property(TARGET ${target} PROPERTY HIP_ARCHITECTURES "${HIPIFY_RS_SIMULATE}")
+  target_link_options(${target} PUBLIC "SHELL:-Wl,--no-as-needed \"${simulator}\" -Wl,--as-needed"
+    "SHELL:-Xlinker \"-rpath=${folder}\"" "$<$<LINK_LANGUAGE:HIP>:SHELL:${for_device}>")
 endfunction()
 
 function(_hipify_rs_check_target target unknown)
