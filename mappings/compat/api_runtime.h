@@ -14,6 +14,9 @@ typedef enum hipify_carveout {
     hipify_carveout_max_shared = 100
 } hipify_carveout;
 
+// With no profiler attached CUDA's calls do nothing and succeed, where HIP's always fail.
+static inline hipError_t hipify_profiler_switch(void) { return hipSuccess; }
+
 #ifdef __cplusplus
 // CUDA takes a kernel as it is, and HIP only as a const void*.
 template <class... Parameters>

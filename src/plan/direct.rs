@@ -102,6 +102,8 @@ impl Job<'_> {
         let (headers, said): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.starts_with(NOTE));
         if !said.is_empty() {
             say(&said.join("\n"));
+        } else if !done.status.success() {
+            say(&format!("making {} ended with {}", self.output, done.status));
         }
         if done.status.success() {
             let headers = headers.iter().map(|line| line[NOTE.len()..].to_owned());

@@ -135,7 +135,7 @@ impl Kit {
                 &[
                     common,
                     &includes,
-                    &["-O1", "-D__HIP_PLATFORM_AMD__", "runtime.cpp", "stubs.s", "-o", LIBRARY],
+                    &["-O2", "-D__HIP_PLATFORM_AMD__", "runtime.cpp", "stubs.s", "-o", LIBRARY],
                     &link,
                 ],
             )

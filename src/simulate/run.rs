@@ -41,7 +41,7 @@ pub struct Runner<'a> {
 impl<'a> Runner<'a> {
     pub fn new(simulation: &'a Simulation, program: &Path, arguments: &[OsString], timeout: Option<u32>) -> Self {
         let mut command = Command::new(program);
-        command.args(arguments).stdout(Stdio::piped());
+        command.args(arguments).stdout(Stdio::piped()).env("HIPIFY_RS_SIMULATE_PARENT", std::process::id().to_string());
         command.envs(timeout.map(|seconds| ("HIPIFY_RS_SIMULATE_TIMEOUT", seconds.to_string())));
         let input = (simulation.gpus.len() > 1 && !io::stdin().is_terminal()).then(Arc::default);
         if input.is_some() {

@@ -17,6 +17,7 @@ mod releases;
 mod rules;
 mod run;
 mod safety;
+mod simulate;
 mod support;
 mod translate;
 mod windows;

@@ -10,7 +10,11 @@ from simulator import setting, simulate, tool
 
 FILES = {
     "include/factor.h": "#define FACTOR 2\n",
-    "scale.cu": '#include "factor.h"\n__device__ int bias = 1;\n__device__ int scale(int x) { return x * FACTOR + bias; }\n',
+    "scale.cu": """
+        #include "factor.h"
+        __device__ int bias = 1;
+        __device__ int scale(int x) { return x * FACTOR + bias; }
+    """,
     "kernel.cu": """
         extern __device__ int scale(int);
         __global__ void kernel(int* x) { *x = scale(*x); }

@@ -22,10 +22,11 @@ REPORTS = {
     "misaligned": "a misaligned atomic at <misaligned>",
     "assert": "a trap or failed assertion at <assert>\n  in kernel asserts, thread (7,0,0)",
     "trap": "a trap or failed assertion at <trap>",
-    "bounds": f"a launch of bounded {REFUSED} <bounds>: 65 threads in a block, and launch bounds of 64, and the program",
+    "bounds": f"a launch of bounded {REFUSED} <bounds>: 65 threads in a block, and launch bounds of 64, and the",
     "much shared": f"{REFUSED} <much shared>: 98304 bytes of shared memory, of at most 65536",
     "long grid": f"{REFUSED} <long grid>: (8388608,1,1) blocks of (512,1,1) make 2^32 threads",
-    "lock": "thread 0: waiting for the rest of the wavefront at <unlock>\n    threads 1-3: going round a loop at <spin>",
+    "lock": "thread 0: waiting for the rest of the wavefront at <unlock>\n"
+    "    threads 1-3: going round a loop at <spin>",
     "flag": "threads 0-63: going round a loop at <flag>\n    threads 64-127: waiting at the barrier at <barrier>",
     "too many blocks": "more blocks cannot start, because only",
     "recursion": "a stack overflow at <recursion>",

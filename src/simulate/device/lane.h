@@ -105,6 +105,7 @@ __attribute__((always_inline)) inline void transfer(void** from, void* to) {
 __attribute__((always_inline)) inline void pause(Lane& lane, u32 site, Stop why) {
     lane.site = site;
     lane.stop = why;
+    lane.fuel = full_fuel;
     transfer(&lane.stack, *lane.next);
 }
 

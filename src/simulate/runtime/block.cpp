@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "memory.h"
 
@@ -97,7 +98,7 @@ void Block::start(const Launch& what, const Place& common, u64 number) {
         lane.id[0] = x, lane.id[1] = y, lane.id[2] = z;
         if (++x == what.block.x && (x = 0, ++y == what.block.y)) y = 0, z++;
         lane.shared = shared.data(), lane.shared_size = shared.size(), lane.local_top = 0;
-        lane.call = &root, lane.site = 0, lane.stop = Stop::meeting;
+        lane.call = &root, lane.site = 0, lane.stop = Stop::meeting, lane.fuel = full_fuel;
         static_cast<Wave*>(lane.wave)->live |= u64(1) << lane.index;
     }
     for (Wave& wave : waves) choose(wave);
@@ -117,15 +118,14 @@ void Block::choose(Wave& wave) {
             first = &lane, active = bit;
         }
     });
-    wave.chosen = first, wave.active = active;
+    wave.chosen = first;
     if (!first) return;
-    void** unused;
-    void*** link = &unused;
-    for_each_lane(wave, active, [&](Lane& lane) {
-        *link = &lane.stack, link = &lane.next;
-        lane.fuel = full_fuel;
-    });
-    *link = &scheduler;
+    if (std::exchange(wave.active, active) != active) {
+        void** unused;
+        void*** link = &unused;
+        for_each_lane(wave, active, [&](Lane& lane) { *link = &lane.stack, link = &lane.next; });
+        *link = &scheduler;
+    }
     if (first->stop != Stop::exchange) return;
     wave.votes = 0;
     for_each_lane(wave, active, [&](Lane& lane) {
@@ -136,6 +136,7 @@ void Block::choose(Wave& wave) {
 
 // Whether it could go on at once, or has reached a barrier or its end. Otherwise it sleeps.
 bool Block::advance(Wave& wave) {
+    wave.has_run = true;
     for (u32 meetings = 0; meetings < meetings_in_a_row; meetings++) {
         transfer(&scheduler, wave.chosen->stack);
         effort++;
@@ -171,6 +172,7 @@ void Block::examine() {
     repeats = was_seen(seen_shared, memory::hash(shared.data(), shared.size(), 0)) && !read_clock;
     read_clock = false;
     for (Wave& wave : waves) {
+        if (!std::exchange(wave.has_run, false)) continue;
         u64 state = wave.live;
         for_each_lane(wave, wave.live, [&](Lane& lane) {
             state = memory::hash(lane.stack, lane.local + lane.local_top - static_cast<char*>(lane.stack), state);

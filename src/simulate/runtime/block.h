@@ -26,6 +26,8 @@ struct Wave : Exchange {
     // The first of the lanes that run next.
     Lane* chosen;
     bool at_barrier;
+    // Since it was last examined.
+    bool has_run;
     // The states that it was seen in.
     std::unordered_set<u64> seen;
 };

@@ -204,6 +204,14 @@ hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* config) {
     return api([&] { give(config, hipSharedMemBankSizeFourByte); });
 }
 
+// As in AMD's runtime.
+hipError_t hipProfilerStart() {
+    return api([] { throw hipErrorNotSupported; });
+}
+hipError_t hipProfilerStop() {
+    return api([] { throw hipErrorNotSupported; });
+}
+
 hipError_t hipDevicePrimaryCtxRetain(hipCtx_t* context, hipDevice_t device) {
     return api([&] { check_device(device), give(context, &primary_context); });
 }

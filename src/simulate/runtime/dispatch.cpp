@@ -26,7 +26,12 @@ class Spares {
         std::unique_lock held(lock);
         auto fits = [&](auto& it) { return it->lanes.size() == threads && it->waves[0].size == lanes; };
         auto found = std::find_if(blocks.begin(), blocks.end(), fits);
-        if (found == blocks.end()) return held.unlock(), std::make_unique<Block>(threads, lanes);
+        if (found == blocks.end()) {
+            // A cooperative launch leaves many, which stay only until another size is needed.
+            if (blocks.size() > 128) blocks.resize(128);
+            held.unlock();
+            return std::make_unique<Block>(threads, lanes);
+        }
         std::unique_ptr<Block> block = std::move(*found);
         blocks.erase(found);
         return block;
@@ -35,7 +40,6 @@ class Spares {
     void keep(std::unique_ptr<Block> block) {
         std::lock_guard held(lock);
         blocks.push_front(std::move(block));
-        if (blocks.size() > 128) blocks.pop_back();
     }
 
   private:

@@ -5,9 +5,11 @@
 #include <link.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -39,21 +41,22 @@ std::string shortened(std::string message) {
     return message;
 }
 
-constexpr const char* verdict_variable = "HIPIFY_RS_SIMULATE_VERDICT";
-
 // `kind` and the first line go to the file from which `hipify-rs simulate` takes its verdict.
 [[noreturn]] void end(const char* kind, const std::string& message, int status) {
     // Of several threads that fail at once, one tells.
     lasting<std::recursive_mutex>().lock();
     say(message);
-    if (const char* file = getenv(verdict_variable))
+    if (const char* file = getenv("HIPIFY_RS_SIMULATE_VERDICT"))
         std::ofstream(file, std::ios::app) << kind << '\t' << shortened(message.substr(0, message.find('\n'))) << '\n';
     _exit(status);
 }
 
-// Under `hipify-rs simulate` the output is a pipe, and what a program prints before it crashes must not be lost.
-__attribute__((constructor)) void print_by_lines() {
-    if (getenv(verdict_variable)) setvbuf(stdout, nullptr, _IOLBF, 0);
+// Under `hipify-rs simulate`, what a program prints before it crashes must not stay in a buffer, and a program that
+// spins must not outlive the command.
+__attribute__((constructor)) void attach_to_command() {
+    const char* command = getenv("HIPIFY_RS_SIMULATE_PARENT");
+    if (command) setvbuf(stdout, nullptr, _IOLBF, 0);
+    if (command && atoi(command) == getppid()) prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 }  // namespace

@@ -38,13 +38,13 @@ __global__ void traps() {
 __global__ void __launch_bounds__(64) bounded() {}
 
 __global__ void lock_per_lane(int* lock) {
-    while (atomicCAS(lock, 0, 1)) {}  // spin
-    atomicExch(lock, 0);              // unlock
+    while (atomicCAS(lock, 0, 1)) continue;  // spin
+    atomicExch(lock, 0);                     // unlock
 }
 
 __global__ void waits_for_flag(volatile int* flag) {
     if (threadIdx.x < 64) {
-        while (!*flag) {}  // flag
+        while (!*flag) continue;  // flag
     }
     __syncthreads();  // barrier
     *flag = 1;
@@ -58,7 +58,8 @@ __global__ void counts_for_ever(volatile int* flag, unsigned long long* spins) {
 
 __global__ void waits_for_all_blocks(int* arrived) {
     atomicAdd(arrived, 1);
-    while (atomicAdd(arrived, 0) < gridDim.x) {}
+    while (atomicAdd(arrived, 0) < gridDim.x) {
+    }
 }
 
 __device__ __noinline__ int descend(volatile int* data, int depth) {

@@ -11,7 +11,8 @@
 
 __global__ void append(int* number, int digit) { *number = *number * 10 + digit; }
 __global__ void wait_for(volatile int* flag, int* number) {
-    while (!*flag) {}
+    while (!*flag) {
+    }
     *number = 1;
 }
 __global__ void set_flag(volatile int* flag) { *flag = 1; }
@@ -135,14 +136,16 @@ __global__ void rotate(int* cells) {
 void cooperation() {
     cudaDeviceProp device;
     int fitting, shared = 30000;
-    OK(cudaGetDeviceProperties(&device, 0) || cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, rotate, 128, shared));
+    OK(cudaGetDeviceProperties(&device, 0) ||
+       cudaOccupancyMaxActiveBlocksPerMultiprocessor(&fitting, rotate, 128, shared));
     CHECK_EQ(fitting, device.sharedMemPerBlock / shared);
     int blocks = fitting * device.multiProcessorCount, *cells = managed<int>(blocks);
     for (int i = 0; i < blocks; i++) cells[i] = i;
     void* arguments[] = {&cells};
     OK(cudaLaunchCooperativeKernel((void*)rotate, blocks, 128, arguments, shared) || cudaDeviceSynchronize());
     for (int i = 0; i < blocks; i++) CHECK_EQ(cells[i], (i + 3) % blocks);
-    CHECK(cudaLaunchCooperativeKernel((void*)rotate, blocks + 1, 128, arguments, shared) == cudaErrorCooperativeLaunchTooLarge);
+    CHECK(cudaLaunchCooperativeKernel((void*)rotate, blocks + 1, 128, arguments, shared) ==
+          cudaErrorCooperativeLaunchTooLarge);
     printf("%.7s has %d\n", device.gcnArchName, device.multiProcessorCount);
 }
 
