@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 SOURCE = Path(__file__).with_suffix(".cu").resolve()
-LIMITS = {"addition": 100, "tiles": 30}
+LIMITS = {"addition": 200, "tiles": 10}
 
 
 def simulate(out: str) -> tuple[float, str]:

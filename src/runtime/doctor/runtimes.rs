@@ -124,6 +124,15 @@ impl Doctor<'_> {
     }
 }
 
+pub fn simulated(process: &Process) -> Vec<Problem> {
+    let fix = format!("for a real GPU, unset {} and build from clean", simulate::VARIABLE);
+    let reached = process.reached().into_iter().map(|(index, _)| &process.libraries[index]);
+    let users = reached.filter(|library| library.needs.iter().any(|need| need.name == simulate::LIBRARY));
+    let message =
+        |path| format!("{} is simulated: its kernels run on the CPU, and never on a GPU", process.disk.show(path));
+    users.map(|library| Problem::fault("simulated", message(&library.place.path), &fix)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -140,13 +149,4 @@ mod tests {
         }
         assert!(is_hip("libamdhip64-9f.so.6") && is_hip("AMDHIP64_7.dll") && !is_hip("libhipblas.so"));
     }
-}
-
-pub fn simulated(process: &Process) -> Vec<Problem> {
-    let fix = format!("for a real GPU, unset {} and build from clean", simulate::VARIABLE);
-    let reached = process.reached().into_iter().map(|(index, _)| &process.libraries[index]);
-    let users = reached.filter(|library| library.needs.iter().any(|need| need.name == simulate::LIBRARY));
-    let message =
-        |path| format!("{} is simulated: its kernels run on the CPU, and never on a GPU", process.disk.show(path));
-    users.map(|library| Problem::fault("simulated", message(&library.place.path), &fix)).collect()
 }

@@ -10,13 +10,48 @@ use rustc_hash::FxHashMap;
 use super::flow::{Step, program_order};
 use super::memory::Access;
 use super::module::{Function, Instruction, Module};
+use super::syntax::Type;
 use super::values::Symbols;
+
+const GLOBAL: u8 = 1;
+const SHARED: u8 = 2;
+
+/// Those of the two that a pointer may lead to. Nobody else writes constant or local memory.
+fn memories(pointer: &Type) -> u8 {
+    match pointer.space() {
+        None | Some(4 | 5) => 0,
+        Some(1) => GLOBAL,
+        Some(3) => SHARED,
+        Some(_) => GLOBAL | SHARED,
+    }
+}
+
+/// For each memory, the last site that read it and the last that wrote it.
+struct Latest([(u8, u32, u32); 2]);
+
+impl Latest {
+    /// Whether a lane that has run alone since that site may have passed an access that these depend on.
+    fn conflicts(&self, effects: Effects, since: u32) -> bool {
+        self.0.iter().any(|&(memory, read, written)| {
+            (effects.reads | effects.writes) & memory != 0 && written >= since
+                || effects.writes & memory != 0 && read >= since
+        })
+    }
+
+    fn note(&mut self, effects: Effects, site: u32) {
+        for (memory, read, written) in &mut self.0 {
+            *read = if effects.reads & *memory != 0 { site } else { *read };
+            *written = if effects.writes & *memory != 0 { site } else { *written };
+        }
+    }
+}
 
 /// What an instruction does that other lanes can tell.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Effects {
-    reads: bool,
-    writes: bool,
+    /// Sets of memories.
+    reads: u8,
+    writes: u8,
     /// It waits for the others itself.
     meets: bool,
 }
@@ -91,26 +126,24 @@ impl<'a> Lockstep<'a> {
 
     /// The effects, and whether they are those of another function, which sees to its own meetings.
     fn of(&self, instruction: &Instruction) -> (Effects, bool) {
-        // Nobody else writes constant or local memory.
-        let is_common = |space: Option<u32>| !matches!(space, Some(4 | 5));
-        let any = Effects { reads: true, writes: true, meets: false };
-        if let Some(access) = Access::parse(instruction).filter(|it| is_common(it.pointer.ty.space())) {
-            return (Effects { reads: instruction.opcode != "store", writes: access.writes, meets: false }, false);
+        let any = Effects { reads: GLOBAL | SHARED, writes: GLOBAL | SHARED, meets: false };
+        if let Some(access) = Access::parse(instruction) {
+            let unless = |opcode| if instruction.opcode == opcode { 0 } else { memories(&access.pointer.ty) };
+            return (Effects { reads: unless("store"), writes: unless("load"), meets: false }, false);
         }
         let Some(call) = instruction.call() else { return Default::default() };
         let effects = match (call.assembly, call.callee.strip_prefix("@llvm.")) {
             (Some(text), _) if super::assembly::statements(text).is_empty() => Effects::default(),
             (Some(_), _) => any,
             (_, Some(name)) if name.starts_with("mem") => {
-                let mut spaces =
-                    call.operands().into_iter().map(|it| it.ty.space().is_some() && is_common(it.ty.space()));
-                Effects { writes: spaces.next() == Some(true), reads: spaces.next() == Some(true), meets: false }
+                let reached = |at: usize| call.operands().get(at).map_or(0, |it| memories(&it.ty));
+                Effects { writes: reached(0), reads: reached(1), meets: false }
             }
             (_, Some(name)) => {
                 let meets =
                     name.strip_prefix("amdgcn.").is_some_and(|it| MEETING.iter().any(|start| it.starts_with(start)));
-                let touches = name.contains(".atomic.") || name.contains(".fadd.");
-                return (Effects { reads: meets && touches, writes: meets && touches, meets }, false);
+                let touches = meets && (name.contains(".atomic.") || name.contains(".fadd."));
+                Effects { meets, ..if touches { any } else { Effects::default() } }
             }
             _ => {
                 let known = self.symbols.function(call.callee).map(|index| self.effects[index]);
@@ -135,15 +168,16 @@ impl<'a> Lockstep<'a> {
         let loops: FxHashMap<_, _> = (steps.iter())
             .filter_map(|step| if let Step::Loop(members) = step { Some((members[0], of_loop(members))) } else { None })
             .collect();
-        let goes_in_step = |header: usize| loops[&header].writes || loops[&header].meets;
+        let goes_in_step = |header: usize| loops[&header].writes != 0 || loops[&header].meets;
         let mut schedule = Schedule {
             marks: blocks.iter().map(|block| vec![Mark::default(); block.instructions.len()]).collect(),
             loops: FxHashMap::default(),
         };
 
-        // The last site that read, and that wrote. A caller may just have done both.
         let start = sites.len() as u32;
-        let (mut read, mut written) = if function.is_kernel { (0, 0) } else { (start, start) };
+        // A caller may just have read and written anything.
+        let before = if function.is_kernel { 0 } else { start };
+        let mut latest = Latest([GLOBAL, SHARED].map(|memory| (memory, before, before)));
         // For each block, the earliest site from which a lane can get there without meeting the others.
         let mut alone_since = vec![u32::MAX; blocks.len()];
         alone_since[0] = start;
@@ -172,12 +206,12 @@ impl<'a> Lockstep<'a> {
             for (position, instruction) in blocks[at].instructions.iter().enumerate() {
                 let (effects, is_call) = effects[at][position];
                 // Meeting before a loop that only reads saves doing so each time round.
-                let enters_reader = position + 1 == blocks[at].instructions.len()
-                    && successors[at].iter().any(|it| loops.get(it).is_some_and(|all| all.reads) && !goes_in_step(*it));
-                let meets_first = !is_call
-                    && !effects.meets
-                    && ((effects.reads || effects.writes || enters_reader) && written >= since
-                        || effects.writes && read >= since);
+                let entered = successors[at].iter().filter(|it| loops.contains_key(it) && !goes_in_step(**it));
+                let ahead = match position + 1 == blocks[at].instructions.len() {
+                    true => entered.map(|it| loops[it]).fold(effects, BitOr::bitor),
+                    false => effects,
+                };
+                let meets_first = !is_call && !effects.meets && latest.conflicts(ahead, since);
                 const STOPPING: [&str; 7] = ["load", "store", "atomicrmw", "cmpxchg", "call", "alloca", "unreachable"];
                 if !meets_first && !STOPPING.contains(&instruction.opcode) {
                     continue;
@@ -189,13 +223,10 @@ impl<'a> Lockstep<'a> {
                         .or_else(|| blocks[at].instructions[position..].iter().find_map(|it| it.location)),
                 );
                 schedule.marks[at][position] = Mark { site, meets_first };
-                for (happens, last) in [
-                    (meets_first || effects.meets && !is_call, &mut since),
-                    (effects.reads, &mut read),
-                    (effects.writes, &mut written),
-                ] {
-                    *last = if happens { site } else { *last };
+                if meets_first || effects.meets && !is_call {
+                    since = site;
                 }
+                latest.note(effects, site);
             }
             for &next in &successors[at] {
                 // A lane that leaves a loop leaves the others to run all of it again.

@@ -1,6 +1,7 @@
 //! What the host learns about the GPU must agree with what its kernels were compiled for.
 
 use super::syntax;
+use crate::diagnostic::Code;
 use crate::lex::{Kind, Source, Token};
 use crate::mappings::Needs;
 use crate::translate::pass::Pass;
@@ -26,7 +27,16 @@ pub fn capability(pass: &mut Pass, word: Token) -> bool {
         pass.memory.properties.contains(source.text(token))
             || token.kind == Kind::Word && syntax::lowercase(source, token).contains("prop")
     };
-    if words.any(is_properties) {
+    if !words.any(is_properties) {
+        return true;
+    }
+    if source.precedes(word, "=") && !source.precedes(word, "==") {
+        pass.report(Code::DifferentMeaning, word.range(), &source.string(word), || {
+            let message =
+                format!("`{}` is set here, but reading it gives the stated architecture's", source.string(word));
+            (message, "if this value is read back, keep it in a variable of your own".into())
+        });
+    } else {
         let function = if source.text(word) == b"major" { "hipify_major_of" } else { "hipify_minor_of" };
         wrap(pass, object, word, function, "capability.h");
     }
