@@ -26,7 +26,7 @@ pub struct Args {
     /// An argument for the program
     #[arg(long = "arg", value_name = "A", allow_hyphen_values = true, help_heading = "Simulating")]
     arguments: Vec<OsString>,
-    /// Fail a kernel in which no thread ends for this long, or with 0 never [default: 60]
+    /// Fail a kernel in which no thread ends for this long, or with 0 take nothing for a hang [default: 60]
     #[arg(long, value_name = "SECONDS", help_heading = "Simulating")]
     timeout: Option<u32>,
     /// The ROCm to build with [default: ROCM_PATH, then a search]

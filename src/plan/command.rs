@@ -116,6 +116,7 @@ impl Commands<'_> {
     }
 
     fn hip_flags(&self, flags: &Flags) -> Result<Vec<String>> {
+        self.tools.simulation.iter().try_for_each(|it| it.check_device_level(flags.device_level()))?;
         let mut words = strings(["-x", "hip"]);
         words.extend(self.offload_flags(&self.tools.architectures_for(flags)?, flags.relocatable == Some(true)));
         words.extend(self.tools.windows.then(|| "-fms-runtime-lib=dll".into()));

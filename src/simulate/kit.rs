@@ -40,6 +40,7 @@ pub struct Kit {
     pub folder: PathBuf,
     clang: PathBuf,
     pub includes: Vec<PathBuf>,
+    pub version: u32,
     pub has_new_driver: bool,
     pub instructions: Instructions,
 }
@@ -59,10 +60,15 @@ impl Kit {
         let key = format!("{} {SOURCES:?} {GPUS:?} {watched:?} {}", env!("CARGO_PKG_VERSION"), cpu());
         let folder =
             host::cache_folder()?.join(format!("simulator-{:016x}", xxhash_rust::xxh3::xxh3_64(key.as_bytes())));
+        if folder.to_string_lossy().contains([':', ';']) {
+            let message = format!("programs cannot load the simulator from {}, which has `:` or `;`", folder.display());
+            return Err(Error::new(message, "set XDG_CACHE_HOME to another folder"));
+        }
         let _lock = lock(&folder)?;
         if !folder.join(RECORD).exists() {
             let instructions = Instructions::default();
-            Self { folder: folder.clone(), clang, includes, has_new_driver: false, instructions }.build()?;
+            Self { folder: folder.clone(), clang, includes, version: 0, has_new_driver: false, instructions }
+                .build()?;
         }
         keep_helper(&folder.join(HELPER)).context("copy hipify-rs to", &folder)?;
         Self::at(&folder)
@@ -104,7 +110,8 @@ impl Kit {
         let folder = &self.folder.clone();
         let (macros, _) = self.clang(folder, &[&["-x", "c", "-dM", "-E", "/dev/null"]])?;
         let version = macros.lines().find_map(|line| line.strip_prefix("#define __clang_major__ ")?.parse().ok());
-        if version < Some(OLDEST_CLANG) {
+        self.version = version.unwrap_or(0);
+        if self.version < OLDEST_CLANG {
             let message =
                 format!("simulating needs clang {OLDEST_CLANG} or later, and {} is older", self.clang.display());
             return Err(Error::new(message, "use ROCm 6.4 or later"));

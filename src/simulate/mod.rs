@@ -31,6 +31,7 @@ pub struct Simulation {
     /// A program plays the first, unless the loader is sent to another's folder.
     pub gpus: Vec<String>,
     kit: PathBuf,
+    clang: u32,
     has_new_driver: bool,
 }
 
@@ -52,7 +53,15 @@ impl Simulation {
             return Err(Error::new("the simulator runs only on x86-64 Linux, with a ROCm for Linux", help));
         }
         let kit = Kit::of(search.required()?)?;
-        Ok(Some(Self { gpus: wanted, kit: kit.folder, has_new_driver: kit.has_new_driver }))
+        Ok(Some(Self { gpus: wanted, kit: kit.folder, clang: kit.version, has_new_driver: kit.has_new_driver }))
+    }
+
+    pub fn check_device_level(&self, level: &str) -> Result<()> {
+        if level == "0" && self.clang < 20 {
+            let message = "clang 19's linker crashes on device code that is not optimized, so it cannot be simulated";
+            return Err(Error::new(message, "leave out -G, or use ROCm 7"));
+        }
+        Ok(())
     }
 
     /// Holds the simulator under the names of ROCm's libraries.

@@ -16,6 +16,7 @@ REPORTS = {
     "host": "in host memory that is not pinned",
     "freed": f"{OUTSIDE} bytes in a device allocation of 400 bytes that was freed",
     "freed in order": "that was freed",
+    "stale copy": "device memory at <stale copy>\n  it starts in a device allocation of 400 bytes that was freed",
     "shared": "outside shared memory at <shared>\n  in kernel shared, thread (0,0,0) of block (0,0,0)\n"
     "  it reads 4 bytes at offset 256, and the block has 256",
     "local": "an access outside local memory at <local>",
@@ -55,7 +56,7 @@ def test_a_fault_is_reported_on_both_gpus(run, mode):
     assert output.count(with_places(REPORTS[mode])) >= 2, output
 
 
-@pytest.mark.parametrize("mode", ["none", "empty grid", "refusal is read", "resident blocks"])
+@pytest.mark.parametrize("mode", ["none", "empty grid", "refusal is read", "resident blocks", "raised stack"])
 def test_what_is_no_fault_passes(run, mode):
     assert run(mode, code=0).endswith("gfx942 (64 lanes): passed\ngfx1100 (32 lanes): passed\n")
 

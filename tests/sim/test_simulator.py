@@ -49,14 +49,23 @@ def test_it_runs_what_the_optimizer_made(name, shown, tmp_path):
     simulate("--arch=gfx942", *flags, "-G", cwd=tmp_path)
 
 
-def test_subnormals_are_flushed_only_on_request(tmp_path):
+def test_fast_math_flushes_subnormals_and_divides_roughly(tmp_path):
     (tmp_path / "k.cu").write_text("""
         #include <cstdio>
-        __global__ void k(float tiny) { printf("%d\\n", __float_as_int(tiny * 2)); }
-        int main() { k<<<1, 1>>>(0x1p-149f); }
+        __global__ void k(float tiny, float a, float b, int* count) {
+            *count = printf("%d %d\\n", __float_as_int(tiny * 2), int(a / b));
+        }
+        int main() {
+            int* count;
+            cudaMallocManaged(&count, 4);
+            k<<<1, 1>>>(0x1p-149f, 41, 41, count);
+            return cudaDeviceSynchronize() || *count != 4;
+        }
     """)
-    assert "\n2\n" in simulate("k.cu", "-o", "out", "--arch=gfx942", cwd=tmp_path)
-    assert "\n0\n" in simulate("k.cu", "-o", "out", "--arch=gfx942", "--", "-ftz=true", cwd=tmp_path)
+    arguments = ["k.cu", "-o", "out", "--arch=gfx942", "--"]
+    assert "\n2 1\n" in simulate(*arguments, cwd=tmp_path)
+    assert "\n0 0\n" in simulate(*arguments, "--use_fast_math", cwd=tmp_path)
+    assert "leave out -G" in simulate(*arguments, "-G", cwd=tmp_path, code=2, ROCM_PATH=simulator.setting("ROCM6_PATH"))
 
 
 def test_a_missing_barrier_shows_and_unknown_assembly_stops(tmp_path):

@@ -13,12 +13,19 @@ SIM(call) {
     // A lane's stack grows down from its local memory.
     char* frame;
     asm("mov %%rsp, %0" : "=r"(frame));
-    if (lane.local - frame > stack_size / 4 * 3) fault(lane, site, Fault::stack);
+    if (lane.local - frame > stack_size / 4 * 3) unsupported(lane, site, "calls that are nested so deeply");
+    // On the GPU a function that calls another has a frame of at least 16 bytes.
+    if (lane.call->depth * 16 > lane.place->stack_limit) fault(lane, site, Fault::stack);
     Call* known = lane.call->first_callee;
     lane.call = known && known->site == site ? known : lane.place->services->callee(lane.call, site);
+    return lane.call->users++;
+}
+SIM(returned) {
+    Call* left = lane.call;
+    lane.call = left->caller;
+    if (--left->users == 0 && left->depth > kept_depth) lane.place->services->forget(left);
     return 0;
 }
-SIM(returned) { return lane.call = lane.call->caller, 0; }
 SIM(check_callee, u64 address) { return lane.place->services->check_callee(lane, site, address), 0; }
 
 SIM(unsupported, u64 what) { unsupported(lane, site, reinterpret_cast<const char*>(what)); }
@@ -48,13 +55,14 @@ SIM(amdgcn_s_sendmsg, u64 message, u64) {
     return lane.place->services->serve_host_calls(), 0;
 }
 
-SIM(readcyclecounter) { return lane.place->services->cycles(lane); }
-SIM(amdgcn_s_memtime) { return lane.place->services->cycles(lane); }
-SIM(readsteadycounter) { return lane.place->services->real_time(lane); }
-SIM(amdgcn_s_memrealtime) { return lane.place->services->real_time(lane); }
+// A clock is read once for a wavefront.
+SIM(readcyclecounter) { return sim_amdgcn_readfirstlane(lane, site, lane.place->services->cycles(lane)); }
+SIM(readsteadycounter) { return sim_amdgcn_readfirstlane(lane, site, lane.place->services->real_time(lane)); }
+SIM(amdgcn_s_memtime) { return sim_readcyclecounter(lane, site); }
+SIM(amdgcn_s_memrealtime) { return sim_readsteadycounter(lane, site); }
 SIM(amdgcn_s_sendmsg_rtn, u64 message) {
     if (message != 0x83) unsupported(lane, site, "the instruction s_sendmsg_rtn, other than for the time");
-    return lane.place->services->real_time(lane);
+    return sim_readsteadycounter(lane, site);
 }
 
 SIM(amdgcn_workitem_id_x) { return lane.id[0]; }

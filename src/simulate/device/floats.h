@@ -61,6 +61,14 @@ SIM(maxnum_v2f16, u64 a, u64 b) {
     return sim_maxnum_f16(lane, site, a, b) | sim_maxnum_f16(lane, site, a >> 16, b >> 16) << 16;
 }
 
+// A division that need not be exact multiplies by the reciprocal: at once under `afn`, and otherwise after scaling.
+SIM(divide_at_once, u64 a, u64 b) { return to_f32(from_f32(a) * from_f32(sim_amdgcn_rcp_f32(lane, site, b))); }
+SIM(divide_scaled, u64 a, u64 b) {
+    u64 quotient = sim_divide_at_once(lane, site, sim_amdgcn_frexp_mant_f32(lane, site, a),
+                                      sim_amdgcn_frexp_mant_f32(lane, site, b));
+    return to_f32(__builtin_ldexp(from_f32(quotient), exponent_of(from_f32(a)) - exponent_of(from_f32(b))));
+}
+
 // Through a volatile, the product is not folded away, and so a subnormal is flushed where that is the mode.
 SIM(canonicalize_f32, u64 bits) {
     volatile float one = 1;

@@ -22,7 +22,7 @@ using namespace sim;
 }
 
 #include "access.h"
-#include "control.h"
 #include "cross_lane.h"
+#include "control.h"
 #include "floats.h"
 #include "integers.h"

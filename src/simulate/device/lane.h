@@ -18,10 +18,15 @@ constexpr u32 stack_size = 256 << 10, local_size = 256 << 10;
 // How often a lane may go round loops before others get a turn.
 constexpr int full_fuel = 1 << 12;
 
+// Longer chains of calls are not kept, because a recursion has exponentially many.
+constexpr u32 kept_depth = 8;
+
 // A chain of calls. Lanes that came the same way share one.
 struct Call {
     Call* caller;
     u32 site, depth;
+    // How many lanes are in it.
+    u32 users;
     Call* first_callee;
     Call* sibling;
 };
@@ -39,6 +44,7 @@ struct Services {
     void (*fault)(Lane&, u32 site, Fault, u64 address, u64 size, bool writes);
     void (*unsupported)(Lane&, u32 site, const char* what);
     Call* (*callee)(Call* caller, u32 site);
+    void (*forget)(Call*);
     void (*serve_host_calls)();
     u64 (*cycles)(Lane&);
     u64 (*real_time)(Lane&);
@@ -54,6 +60,8 @@ struct Place {
     u64* grid_barrier;
     u32 id[3];
     u32 kernel_id, fixed_shared_size;
+    // The bytes of stack that the GPU gives a thread.
+    u32 stack_limit;
     // Where the scheduler stopped.
     void* scheduler;
 };

@@ -25,6 +25,13 @@ impl Lowering<'_> {
             }
             "fptosi" | "fptoui" => Some(cast_parts(rest)).map(|(from, to)| self.truncate(result, opcode, &from, &to)),
             "fadd" | "fsub" if may_fuse() => operands().and_then(|it| self.fuse(result, opcode == "fsub", it)),
+            "fdiv" => {
+                let at_once = words(rest).iter().any(|word| ["afn", "fast"].contains(word));
+                let rough =
+                    operands().filter(|[a, _]| a.ty.element().0 == "float" && (at_once || instruction.is_rough));
+                rough
+                    .map(|it| self.divide_roughly(result, if at_once { "divide_at_once" } else { "divide_scaled" }, it))
+            }
             "fmul" if may_fuse() => {
                 self.products.extend(result.map(str::to_owned).zip(operands()));
                 None
@@ -59,6 +66,19 @@ impl Lowering<'_> {
         let usual = self.temporary(format!("{opcode} {ty} {dividend}, {divisor}"));
         let special = if is_quotient { ty.splat(-1) } else { a.value.clone() };
         self.assign(result, format!("select {truth} {by_zero}, {ty} {special}, {ty} {usual}"));
+    }
+
+    fn divide_roughly(&mut self, result: Option<&str>, helper: &str, [a, b]: [Operand; 2]) {
+        let mut index = 0..;
+        self.each_element(result, &a, &a.ty, &mut |this, result, dividend| {
+            let divisor = match b.ty.vector().zip(index.next()) {
+                Some((_, at)) => this.temporary(format!("extractelement {b}, i32 {at}")),
+                None => b.value.clone(),
+            };
+            let bits = [this.bits_of(dividend), this.bits_of(&Operand::new(&dividend.ty, divisor))];
+            let quotient = this.helper(helper, &[&bits[0], &bits[1]]);
+            this.set_from_bits(result, &dividend.ty, &quotient);
+        });
     }
 
     /// The instructions saturate at 32 bits, and narrower results are their low bits.

@@ -7,7 +7,7 @@ use super::lockstep::{Mark, Schedule};
 use super::memory::Access;
 use super::module::{Function, Instruction};
 use super::syntax::{Operand, Type, inside, items, words};
-use super::values::{OURS, Uses, Values};
+use super::values::{OURS, Uses, Values, as_laid_out};
 use crate::simulate::code_object::Kernel;
 
 pub struct Lowering<'a> {
@@ -118,6 +118,10 @@ impl<'a> Lowering<'a> {
             "unreachable" => {
                 self.helper("unreachable", &[]);
                 self.line(opcode);
+            }
+            "getelementptr" => {
+                let ty = items(rest).first().map_or(0, |first| first.len());
+                self.assign(result, format!("{opcode} {}{}", as_laid_out(&rest[..ty]), &rest[ty..]));
             }
             "phi" => self.assign(result, format!("phi {}", with_unset_values(rest))),
             _ if self.arithmetic(instruction) => {}

@@ -41,6 +41,8 @@ pub struct Instruction<'a> {
     /// The operands, without metadata.
     pub rest: &'a str,
     pub location: Option<&'a str>,
+    /// Whether `!fpmath` allows it an error.
+    pub is_rough: bool,
 }
 
 impl<'a> Module<'a> {
@@ -159,7 +161,7 @@ impl<'a> Instruction<'a> {
         }
         let text = ["tail ", "musttail ", "notail "].iter().find_map(|it| text.strip_prefix(it)).unwrap_or(text);
         let (opcode, rest) = text.split_once(' ').unwrap_or((text, ""));
-        Self { result, opcode, rest, location }
+        Self { result, opcode, rest, location, is_rough: line.contains(", !fpmath ") }
     }
 
     pub fn call(&self) -> Option<Call<'a>> {

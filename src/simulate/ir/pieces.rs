@@ -14,7 +14,7 @@ use super::function::{Lowered, Lowering};
 use super::lockstep::Lockstep;
 use super::module::{Function, Module};
 use super::syntax::unquoted;
-use super::values::{Symbols, Uses, Values};
+use super::values::{Symbols, Uses, Values, as_laid_out};
 use crate::simulate::code_object::Kernel;
 use crate::simulate::places::Places;
 
@@ -54,7 +54,8 @@ pub fn lower(
         .collect();
 
     let (mut base, mut index) = (values(0), String::new());
-    let types: String = module.types.iter().map(|line| base.rewrite(line) + "\n").collect();
+    let types: String =
+        module.types.iter().map(|line| base.rewrite(&format!("{line}\n{}\n", as_laid_out(line)))).collect();
     let mut variables = String::new();
     for (number, variable) in module.variables.iter().enumerate().filter(|(_, it)| !it.is_shared) {
         let (ty, size) = (base.rewrite(&variable.ty.0), base.rewrite(&variable.ty.room()));

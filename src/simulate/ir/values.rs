@@ -133,6 +133,17 @@ fn take_group<'a>(text: &mut &'a str) -> &'a str {
     inside(group)
 }
 
+/// The GPU aligns `i128` to 8 bytes, and x86 to 16. This is a type, or a type's definition, with the GPU's layout.
+pub fn as_laid_out(text: &str) -> String {
+    let (mut result, mut rest) = (String::new(), text);
+    while let Some((before, after)) = rest.split_once('%') {
+        let (name, after) = after.split_at(name_length(after));
+        result += &format!("{}%\"layout of {}\"", before.replace("i128", "[2 x i64]"), name.trim_matches('"'));
+        rest = after;
+    }
+    result + &rest.replace("i128", "[2 x i64]")
+}
+
 /// The two sides of `VALUE to TYPE`.
 pub fn cast_parts(text: &str) -> (Operand, Type) {
     let words = words(text);

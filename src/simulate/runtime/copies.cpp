@@ -29,6 +29,9 @@ bool is_known(const Box& box, hipExtent size) {
     require(box.start);
     require(size.height == 1 || box.pitch >= size.width, hipErrorInvalidPitchValue);
     auto range = memory::find(box.start);
+    if (!range && memory::is_astray(box.start))
+        fail("a copy or fill outside device memory" + host_place() + "\n  it starts " +
+             memory::describe(u64(box.start), 1));
     if (!range) return false;
     bool fits = box.span(size) <= range->start + range->size - u64(box.start);
     // Beyond what is registered, it is ordinary memory again.

@@ -2,6 +2,7 @@
 #include <atomic>
 #include <cstdio>
 
+#include "dispatch.h"
 #include "memory.h"
 #include "streams.h"
 
@@ -123,6 +124,9 @@ std::atomic<size_t> limits[] = {1024, 0, 8 << 20};
 char primary_context;
 
 }  // namespace
+
+u32 stack_limit() { return limits[hipLimitStackSize]; }
+
 }  // namespace sim
 
 using namespace sim;

@@ -71,12 +71,13 @@ class Dispatch {
         char* page = static_cast<char*>(memory::allocate(packet + 192, memory::Kind::internal));
         memcpy(page, launch.arguments.data(), launch.arguments.size());
         common = {&services(),   kernel.code, page,      page + hidden,      page + packet,
-                  &grid_barrier, {},          kernel.id, kernel.shared_size, nullptr};
+                  &grid_barrier, {},          kernel.id, kernel.shared_size, std::max(kernel.local_size, stack_limit()),
+                  nullptr};
         describe_grid(page + packet + 64);
     }
     ~Dispatch() { memory::release(common.arguments); }
 
-    // One core's share. It takes on another block beside its own only when those seem to wait for one.
+    // One core's share. It takes on more blocks beside its own only when those seem to wait for one.
     void work() {
         watch::Worker worker;
         constexpr u32 flush_subnormals = 0x8040, usual = 0x1f80;
@@ -86,7 +87,11 @@ class Dispatch {
             bool all_wait = true, all_repeat = true, any_ended = false;
             for (auto& block : own) {
                 u32 live = block->live_threads;
-                block->take_turn();
+                // The oldest gets half of the time, so that taking on others does not keep it from ending.
+                for (size_t turns = block == own.front() ? own.size() : 1; turns > 0 && block->live_threads; turns--) {
+                    block->take_turn();
+                    if (block->slept || block->repeats) break;
+                }
                 any_ended |= block->live_threads != live;
                 all_wait &= block->slept || block->repeats;
                 all_repeat &= block->repeats;
@@ -98,10 +103,12 @@ class Dispatch {
                 worker.hangs(false);
                 continue;
             }
-            bool admitted = (all_wait || rounds % 32 == 31) && admit(own);
-            if (worker.hangs(all_repeat && !admitted)) fail(report("a hang", *own[0]));
-            if (int limit = seconds_allowed();
-                limit > 0 && Clock::now() - last_end.load() > std::chrono::seconds(limit))
+            size_t before = own.size();
+            while ((all_wait || rounds % 8 == 7) && own.size() < 2 * before && admit(own)) continue;
+            bool admitted = own.size() > before;
+            int limit = seconds_allowed();
+            if (worker.hangs(limit > 0 && all_repeat && !admitted)) fail(report("a hang", *own[0]));
+            if (limit > 0 && Clock::now() - last_end.load() > std::chrono::seconds(limit))
                 fail(report(format("no thread has ended for %d s", limit), *own[0]) +
                      "\n  if it is only slow, raise --timeout or HIPIFY_RS_SIMULATE_TIMEOUT");
             if (all_wait && !admitted) std::this_thread::yield();

@@ -36,8 +36,8 @@ void check_global(Lane& lane, u32 site, u64 address, u64 size, bool writes) {
 
 void check_callee(Lane& lane, u32 site, u64 address) {
     if (block_of(lane).launch->kernel->module->functions.count(address)) return;
-    fail(
-        with_thread(lane, site, "a call of what is no function of this device code", format("it calls %#lx", address)));
+    fail(with_thread(lane, site, "a call of what is no function of this device code",
+                     format("it calls %#lx; another unit's functions need -rdc", address)));
 }
 
 void fault(Lane& lane, u32 site, Fault kind, u64 address, u64 size, bool writes) {
@@ -51,7 +51,8 @@ void fault(Lane& lane, u32 site, Fault kind, u64 address, u64 size, bool writes)
         case Fault::misaligned:
             return tell("a misaligned atomic", format("its %lu bytes are at %#lx", size, address));
         case Fault::stack:
-            return tell("a stack overflow");
+            return tell("a stack overflow",
+                        format("a thread has %u bytes; see cudaLimitStackSize", lane.place->stack_limit));
         case Fault::trap:
             return tell("a trap or failed assertion");
         case Fault::unreachable:
@@ -62,11 +63,17 @@ void fault(Lane& lane, u32 site, Fault kind, u64 address, u64 size, bool writes)
 
 void unsupported_here(Lane& lane, u32 site, const char* what) { unsupported(with_thread(lane, site, what)); }
 
-// The chains stay for as long as the program runs.
 Call* callee(Call* caller, u32 site) {
     for (Call* known = caller->first_callee; known; known = known->sibling)
         if (known->site == site) return known;
-    return caller->first_callee = new Call{caller, site, caller->depth + 1, nullptr, caller->first_callee};
+    return caller->first_callee = new Call{caller, site, caller->depth + 1, 0, nullptr, caller->first_callee};
+}
+
+void forget(Call* call) {
+    Call** link = &call->caller->first_callee;
+    while (*link != call) link = &(*link)->sibling;
+    *link = call->sibling;
+    delete call;
 }
 
 u64 nanoseconds(Lane& lane) {
@@ -100,8 +107,8 @@ std::string list_threads(const std::vector<u32>& threads) {
 }  // namespace
 
 const Services& services() {
-    static constexpr Services all = {check_global, check_callee,     fault,  unsupported_here,
-                                     callee,       serve_host_calls, cycles, real_time};
+    static constexpr Services all = {check_global, check_callee,     fault,  unsupported_here, callee,
+                                     forget,       serve_host_calls, cycles, real_time};
     return all;
 }
 

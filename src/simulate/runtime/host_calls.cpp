@@ -51,7 +51,7 @@ class Printer {
   public:
     explicit Printer(const std::vector<u64>& words) : words(words) {}
 
-    void print() {
+    size_t print() {
         FILE* stream = word() & 1 ? stderr : stdout;
         std::string pattern = string(), text;
         for (size_t at = 0; at < pattern.size(); at++) {
@@ -63,7 +63,7 @@ class Printer {
             text += convert(pattern.substr(at, end + 1 - at));
             at = end;
         }
-        fwrite(text.data(), 1, text.size(), stream);
+        return fwrite(text.data(), 1, text.size(), stream);
     }
 
   private:
@@ -103,7 +103,7 @@ struct Messages {
         u64 id = words[0] >> 8;
         open[id].insert(open[id].end(), words + 1, words + 1 + (words[0] >> 5 & 7));
         if (!(words[0] & 2)) return;
-        Printer(open[id]).print();
+        words[0] = Printer(open[id]).print();
         open.erase(id);
     }
 };

@@ -148,6 +148,15 @@ std::optional<Range> find(const void* address) {
     return std::nullopt;
 }
 
+bool is_astray(const void* address) {
+    std::lock_guard held(state().lock);
+    auto maps = [&](const Entry& it) { return u64(address) - u64(it.mapping) < it.mapped; };
+    auto after = state().live.upper_bound(u64(address));
+    const Entry* before = state().before(u64(address));
+    return (before && maps(*before)) || (after != state().live.end() && maps(after->second)) ||
+           std::any_of(state().freed.begin(), state().freed.end(), maps);
+}
+
 bool is_usable(u64 address, u64 size) {
     if (size == 0) return true;
     if (address >= address_limit || size > address_limit - address) return false;
@@ -192,10 +201,18 @@ u64 hash(const void* bytes, u64 size, u64 seed) {
 u64 digest() {
     std::lock_guard held(state().lock);
     u64 sum = 0;
-    // What is registered may have been unmapped since.
+    // Most of a huge allocation was never touched, and what is registered may have been unmapped since.
+    std::function<void(u64, u64)> add = [&](u64 start, u64 pages) {
+        unsigned char resident[256];
+        if (pages <= sizeof resident && !mincore(reinterpret_cast<void*>(start), pages * page_size, resident)) {
+            for (u64 page = 0; page < pages; page++)
+                if (resident[page] & 1) sum = hash(reinterpret_cast<void*>(start + page * page_size), page_size, sum);
+        } else if (pages > 1) {
+            add(start, pages / 2), add(start + pages / 2 * page_size, pages - pages / 2);
+        }
+    };
     for (auto& [start, entry] : state().live)
-        if (entry.kind != Kind::registered)
-            sum = hash(reinterpret_cast<void*>(start), std::min(entry.size, most_touched), sum);
+        add(start & -page_size, (start % page_size + entry.size + page_size - 1) / page_size);
     return sum;
 }
 

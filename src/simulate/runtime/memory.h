@@ -33,6 +33,8 @@ void release(void* start);
 void release_all();
 
 std::optional<Range> find(const void* address);
+// Whether an address is in a freed allocation, or in the gap around one.
+bool is_astray(const void* address);
 bool is_usable(u64 address, u64 size);
 // Where an address lies, such as "4 bytes after the end of ...".
 std::string describe(u64 address, u64 size);

@@ -57,15 +57,15 @@ __global__ void counts_for_ever(volatile int* flag, unsigned long long* spins) {
 }
 
 __global__ void waits_for_all_blocks(int* arrived) {
-    atomicAdd(arrived, 1);
+    if (threadIdx.x == 0) atomicAdd(arrived, 1);
     while (atomicAdd(arrived, 0) < gridDim.x) {
     }
 }
 
 __device__ __noinline__ int descend(volatile int* data, int depth) {
-    return depth ? descend(data, depth + *data) * 3 + *data : 0;  // recursion
+    return depth ? descend(data, depth - 1) * 3 + *data : 0;  // recursion
 }
-__global__ void recurses(int* data) { data[1] = descend(data, 1); }
+__global__ void recurses(int* data, int depth) { data[1] = descend(data, depth); }
 
 __global__ void calls(void (*function)()) {
     function();  // call
@@ -87,6 +87,7 @@ int main(int, char** arguments) {
     if (IS("host")) poke<<<2, 8>>>(on_stack, 0);
     if (IS("freed") && !cudaFree(data)) poke<<<2, 8>>>(data, 0);
     if (IS("freed in order") && !cudaFreeAsync(data, 0)) poke<<<2, 8>>>(data, 0);
+    if (IS("stale copy") && !cudaFree(data)) cudaMemcpy(on_stack, data, 4, cudaMemcpyDefault);  // stale copy
     if (IS("shared")) shared<<<1, 64>>>(data, 64);
     if (IS("local")) local<<<1, 1>>>(data, 5000);
     if (IS("misaligned")) misaligned<<<1, 1>>>(reinterpret_cast<char*>(data));
@@ -103,9 +104,10 @@ int main(int, char** arguments) {
     if (IS("lock")) lock_per_lane<<<1, 4>>>(data);
     if (IS("flag")) waits_for_flag<<<1, 128>>>(data);
     if (IS("for ever")) counts_for_ever<<<1, 1>>>(data, reinterpret_cast<unsigned long long*>(data));
-    if (IS("resident blocks")) waits_for_all_blocks<<<40, 1, 60000>>>(data);
+    if (IS("resident blocks")) waits_for_all_blocks<<<48, 128, 60000>>>(data);
     if (IS("too many blocks")) waits_for_all_blocks<<<400, 1, 60000>>>(data);
-    if (IS("recursion")) recurses<<<1, 1>>>(data);
+    if (IS("recursion")) recurses<<<1, 1>>>(data, 200);
+    if (IS("raised stack") && !cudaDeviceSetLimit(cudaLimitStackSize, 20000)) recurses<<<1, 1>>>(data, 200);
     if (IS("call")) calls<<<1, 1>>>([] { puts("on the host"); });
     if (IS("intrinsic")) reads_register<<<1, 1>>>(data);
     cudaIpcMemHandle_t handle;

@@ -60,12 +60,12 @@ struct PlainZero {
         return (bits & 0x7fff ? bits & 0xffff : 0) | (bits & 0x7fff0000 ? bits & 0xffff0000 : 0);
     }
 };
-
+FN __attribute__((noinline)) int show(Word digest, int line) { return printf("%016llx %d\n", digest, line); }
 #define CASE(count, ...)                                                                    \
     []() __attribute__((noinline)) {                                                        \
         Word digest = 0;                                                                    \
         for (unsigned i = 0; i < count; i++) digest = digest * 0x100000001b3 + code(__VA_ARGS__) + (digest >> 60); \
-        return printf("%016llx %d\n", digest, __LINE__);                                    \
+        return show(digest, __LINE__);                                                      \
     }();
 
 #define X(T) as<T>(operands(i, 0))

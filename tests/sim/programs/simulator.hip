@@ -88,6 +88,23 @@ __global__ void open_results(volatile int* out, int zero, int lowest, float larg
     CHECK(tiny * 2 > tiny);
 }
 
+#pragma pack(push, 8)
+struct Wide {
+    long before;
+    __int128 middle;
+    long after;
+};
+#pragma pack(pop)
+
+__device__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+
+__global__ void odds_and_ends(const Wide* wide, int index) {
+    CHECK_EQ(wide[index].after, 6);
+    CHECK_EQ(fibonacci(index + 13 + threadIdx.x % 2), threadIdx.x % 2 ? 610 : 377);
+    long long now = clock64();
+    CHECK_EQ(__shfl(now, 0), now);
+}
+
 __global__ void arithmetic(float x) {
     CHECK(fabs(sin(x * 5e21) + 0.8522008497671888) < 1e-15);
     CHECK(fabsf(expf(x) - 7.389056f) < 1e-5f && fabsf(__sinf(x) - 0.9092974f) < 1e-5f && powf(x, 10) == 1024);
@@ -112,6 +129,8 @@ int main() {
     int cells[32];
     lockstep_plain<<<1, 32>>>(cells, 1);
     open_results<<<1, 1>>>(cells, 0, INT32_MIN, 1e10f, 1e-40f, 1 + 0x1p-13f);
+    Wide wide[] = {{1, 2, 3}, {4, 5, 6}};
+    odds_and_ends<<<1, 32>>>(wide, 1);
     arithmetic<<<1, 1>>>(2);
     hipDeviceProp_t properties;
     CHECK(hipGetDeviceProperties(&properties, 0) == hipSuccess);

@@ -13,6 +13,9 @@ namespace sim {
 // Out of line, because each `printf` is much code for the GPU's compiler.
 __host__ __device__ inline __attribute__((noinline)) void failed(const char* file, int line, const char* text) {
     printf("%s:%d: check failed: %s\n", file, line, text);
+#if !defined(__HIP_DEVICE_COMPILE__) && !defined(__CUDA_ARCH__)
+    fflush(stdout);
+#endif
 #ifdef __HIP__
     __builtin_trap();
 #else
