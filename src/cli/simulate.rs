@@ -100,15 +100,12 @@ fn conclude(runs: &[Run], quiet: bool) -> ExitCode {
         }
     }
     // A failure is an answer, even if another run has none.
-    match runs
-        .iter()
-        .map(|run| &run.verdict)
-        .filter(|it| !matches!(it, Verdict::Passed))
-        .min_by_key(|it| !matches!(it, Verdict::Failed(_)))
-    {
-        None => ExitCode::SUCCESS,
-        Some(Verdict::Failed(_)) => FINDINGS.into(),
-        Some(_) => FAILED.into(),
+    if runs.iter().any(|run| matches!(run.verdict, Verdict::Failed(_))) {
+        FINDINGS.into()
+    } else if runs.iter().any(|run| matches!(run.verdict, Verdict::NotSimulated(_))) {
+        FAILED.into()
+    } else {
+        ExitCode::SUCCESS
     }
 }
 

@@ -35,6 +35,11 @@ pub fn cache_folder() -> Result<PathBuf> {
     usable.ok_or_else(|| Error::new("there is no cache folder to write to", "set XDG_CACHE_HOME to a folder of yours"))
 }
 
+/// Changes when the file is replaced.
+pub fn identity(file: &Path) -> Option<(u64, std::time::SystemTime)> {
+    std::fs::metadata(file).ok().and_then(|it| Some((it.len(), it.modified().ok()?)))
+}
+
 /// The CPUs that this process may use, after affinity and cgroup quota.
 pub fn cpus() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)

@@ -12,6 +12,7 @@ use super::Plan;
 use super::execute::Tracking;
 use super::step::NOTE;
 use crate::error::{Error, IoContext, Result};
+use crate::host;
 
 /// What an output was made from. It lies beside the output, and is only a cache.
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -78,13 +79,9 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn make(&self, out: &std::path::Path, say: &impl Fn(&str)) -> Result<bool> {
-        let stamp_of = |files: Vec<String>| {
-            let identity =
-                |file: &str| fs::metadata(out.join(file)).ok().and_then(|it| Some((it.len(), it.modified().ok()?)));
-            Stamp {
-                words: self.words.clone(),
-                files: files.into_iter().map(|file| (identity(&file), file)).map(|(id, file)| (file, id)).collect(),
-            }
+        let stamp_of = |files: Vec<String>| Stamp {
+            words: self.words.clone(),
+            files: files.iter().map(|file| (file.clone(), host::identity(&out.join(file)))).collect(),
         };
         let record = out.join(format!("{}.stamp", self.output));
         let earlier = fs::read(&record).ok().and_then(|bytes| serde_json::from_slice::<Stamp>(&bytes).ok());

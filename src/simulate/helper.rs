@@ -7,6 +7,7 @@ use super::code_object::CodeObject;
 use super::kit::{self, Kit};
 use super::places::Places;
 use crate::error::{Error, IoContext, Result};
+use crate::host;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Request {
@@ -40,7 +41,7 @@ impl Request {
 }
 
 fn lower(kit: &Kit, bytes: &[u8], copy: u32) -> Result<PathBuf> {
-    let program = format!("{:?}", std::env::current_exe().ok().and_then(|program| kit::identity(&program)));
+    let program = format!("{:?}", std::env::current_exe().ok().and_then(|program| host::identity(&program)));
     let hash = xxhash_rust::xxh3::xxh3_128_with_seed(bytes, xxhash_rust::xxh3::xxh3_64(program.as_bytes()));
     let folder = kit.folder.join(format!("code/{hash:032x}-{copy}"));
     let _lock = kit::lock(&folder)?;

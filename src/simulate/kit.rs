@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::ir::Instructions;
 use super::{GPUS, LIBRARY, stubs};
 use crate::error::{Error, IoContext, Result};
-use crate::host;
+use crate::host::{self, identity};
 use crate::toolchain::{CompilerKind, Rocm};
 
 macro_rules! files {
@@ -177,11 +177,6 @@ pub fn cpu() -> &'static str {
         return "-march=x86-64-v3";
     }
     "-march=x86-64"
-}
-
-/// Changes when the file is replaced.
-pub fn identity(file: &Path) -> Option<(u64, std::time::SystemTime)> {
-    fs::metadata(file).ok().and_then(|it| Some((it.len(), it.modified().ok()?)))
 }
 
 /// Creates a folder, and waits until no other process works in it.

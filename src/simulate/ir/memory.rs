@@ -35,7 +35,7 @@ impl<'a> Access<'a> {
         let count = parts[0].iter().take_while(is_modifier).count();
         let modifiers = parts[0].drain(..count).collect();
         let mut values: Vec<_> = parts.iter().map(|words| Operand::of_words(words)).collect();
-        let pointer = if instruction.opcode.len() <= "store".len() { values.pop()? } else { values.remove(0) };
+        let pointer = if matches!(instruction.opcode, "load" | "store") { values.pop()? } else { values.remove(0) };
         let (ty, writes) = (values.first()?.ty.clone(), instruction.opcode != "load");
         Some(Self { modifiers, pointer, ty, values: values.into_iter().map(or_unset).collect(), orderings, writes })
     }
