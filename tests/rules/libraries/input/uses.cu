@@ -1,0 +1,12 @@
+// One finding for each library, at its first header.
+#include <cutlass/cutlass.h>
+#include <cute/tensor.hpp>
+#include "NvInfer.h"
+#include <optix.h>
+
+// Not reported: a dead arm, and a mere question.
+#ifndef __HIP_PLATFORM_AMD__
+#include <nvcomp.h>
+#endif
+#if __has_include(<cudss.h>)
+#endif

@@ -1,0 +1,1 @@
+constexpr int kWarpSize = 64;

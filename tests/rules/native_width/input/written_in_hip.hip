@@ -1,0 +1,2 @@
+// HIP's warps are native.
+__device__ int lanes() { return warpSize; }

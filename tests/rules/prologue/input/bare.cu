@@ -1,0 +1,2 @@
+// nvcc includes its runtime unasked, so the prologue must.
+__global__ void kernel() {}

@@ -1,0 +1,2 @@
+// The first include is the runtime already.
+#include <cuda_runtime.h>

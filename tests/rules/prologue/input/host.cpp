@@ -1,0 +1,2 @@
+// The host compiler includes nothing unasked.
+int main() {}

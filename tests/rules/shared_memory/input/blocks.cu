@@ -1,0 +1,40 @@
+#include <cuda_runtime.h>
+
+#define ROWS 128
+constexpr int kColumns = 1 << 8;
+
+// More than 64 KiB: in one array, and in two together.
+__global__ void one() { __shared__ float tile[ROWS][kColumns]; }
+__global__ void two() {
+    __shared__ double first[5 * 1024];
+    __shared__ int second[(40 << 10) / sizeof(int)];
+}
+
+// These fit: exactly 64 KiB, and arrays in arms that exclude each other.
+__global__ void exact() { __shared__ char bytes[65536]; }
+__global__ void either() {
+#ifdef WIDE
+    __shared__ char bytes[48 * 1024];
+#else
+    __shared__ char bytes[32 * 1024];
+#endif
+}
+
+// The size is not known.
+template <class T, int N> __global__ void unknown() {
+    __shared__ T values[100000];
+    __shared__ float floats[N];
+    extern __shared__ float rest[];
+}
+
+void ask(int requested) {
+    // Too much, and enough.
+    int bytes = 96 * 1024;
+    cudaFuncSetAttribute(one, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+    cudaFuncSetAttribute(one, cudaFuncAttributeMaxDynamicSharedMemorySize, 64 << 10);
+
+    // Not known: a parameter, and a variable that has changed.
+    cudaFuncSetAttribute(one, cudaFuncAttributeMaxDynamicSharedMemorySize, requested);
+    bytes /= 2;
+    cudaFuncSetAttribute(one, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
+}

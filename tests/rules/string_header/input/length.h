@@ -1,0 +1,1 @@
+inline int length(const char* text) { return strlen(text); }

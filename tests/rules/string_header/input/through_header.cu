@@ -1,0 +1,2 @@
+// The unit makes up for its header.
+#include "length.h"
