@@ -10,16 +10,21 @@ mod filter;
 #[path = "src/mappings/index.rs"]
 mod index;
 
+/// The tables or headers below `folder`, by name. Their own folders do not count, because the output has none.
 fn files(folder: &str) -> Vec<(String, PathBuf, String)> {
-    let entries = fs::read_dir(Path::new("mappings").join(folder)).expect("a folder of mappings");
-    let mut paths: Vec<_> = entries.map(|entry| entry.expect("a readable folder").path()).collect();
-    paths.sort();
+    let entries = walkdir::WalkDir::new(Path::new("mappings").join(folder)).into_iter();
+    let mut paths: Vec<_> = entries.map(|entry| entry.expect("a readable folder of mappings").into_path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|end| end == "tsv" || end == "h"));
+    paths.sort_by(|one, other| one.file_name().cmp(&other.file_name()));
+    if let Some([one, other]) = paths.windows(2).find(|pair| pair[0].file_name() == pair[1].file_name()) {
+        panic!("{} and {} have the same name", one.display(), other.display());
+    }
     let read = |path: PathBuf| {
         let stem = path.file_stem().expect("a file name").to_string_lossy().into_owned();
         let text = fs::read_to_string(&path).unwrap_or_else(|cause| panic!("{}: {cause}", path.display()));
         (stem, path, text)
     };
-    paths.into_iter().filter(|path| path.extension().is_some_and(|end| end == "tsv" || end == "h")).map(read).collect()
+    paths.into_iter().map(read).collect()
 }
 
 /// Each row as its key, its rank among the rows of that key, and the line that `mappings::Row` reads.

@@ -4,8 +4,9 @@ import subprocess
 from pathlib import Path
 
 MAPPINGS = Path(__file__).resolve().parents[2] / "mappings"
-COMPAT = MAPPINGS / "compat"
-STRICT = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I", COMPAT]
+COMPAT = {path.name: path for path in MAPPINGS.glob("compat/*/*.h")}
+COMPAT_FLAGS = sorted({f"-I{path.parent}" for path in COMPAT.values()})
+STRICT = ["-fsyntax-only", "-Wall", "-Wextra", "-Werror", *COMPAT_FLAGS]
 
 
 def run(*command):

@@ -5,7 +5,7 @@ import re
 import pytest
 from rocm_support import COMPAT, MAPPINGS, STRICT, errors, hip_errors, is_rocm_7
 
-HEADERS = sorted(path.name for path in COMPAT.glob("*.h"))
+HEADERS = sorted(COMPAT)
 PORTS = {
     f"{path.stem}.h": [line.split("\t") for line in path.read_text().splitlines() if not line.startswith("#")]
     for path in sorted((MAPPINGS / "ports").glob("*.tsv"))
@@ -50,7 +50,7 @@ def first_in_a_file(folder, header):
 
 @pytest.mark.parametrize("header", HEADERS)
 def test_a_header_can_be_pasted_and_defines_nothing_of_nvidias(header):
-    text = (COMPAT / header).read_text()
+    text = COMPAT[header].read_text()
     guard = f"HIPIFY_{header.upper().replace('.', '_')}"
     assert re.match(rf"(//.*\n)+#ifndef {guard}\n#define {guard}\n", text)
     assert text.endswith("#endif\n")
@@ -109,7 +109,7 @@ def test_using_namespace_cub_brings_every_name_of_the_table():
     rows = [line.split("\t") for line in (MAPPINGS / "names/cub.tsv").read_text().splitlines()]
     ported = {row[0] for rows in PORTS.values() for row in rows}
     names = {row[0].removeprefix("cub::") for row in rows if row[1:] and "::" in row[1] and row[0] not in ported}
-    assert names == set(re.findall(r"HIPIFY_USE\((\w+)\)", (COMPAT / "cub_names.h").read_text())) - {"name"}
+    assert names == set(re.findall(r"HIPIFY_USE\((\w+)\)", COMPAT["cub_names.h"].read_text())) - {"name"}
 
 
 # One setup each, in turn, because a compile takes most of a second.

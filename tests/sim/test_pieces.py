@@ -63,7 +63,7 @@ def test_stated_rounding_is_never_fused_and_hot_intrinsics_are_one_instruction(t
     headers = "".join(f'#include "{name}.h"\n' for name in ["fp16", "half_math", "intrinsics", "rounding", "simd"])
     head = 'extern "C" __global__ void {}(float* f, double* d, __half2* h, int* i) {{ {} }}\n'
     (tmp_path / "k.hip").write_text(headers + "".join(head.format(*kernel) for kernel in KERNELS.items()))
-    target = [f"--offload-arch={arch}", "--offload-device-only", "-I", simulator.COMPAT]
+    target = [f"--offload-arch={arch}", "--offload-device-only", *simulator.COMPAT_FLAGS]
     assembly = simulator.clang("-x", "hip", "-O3", *target, *flags, "-S", tmp_path / "k.hip", "-o", "-")
     bodies = dict(re.findall(r"^(\w+):.*?\n(.*?)s_endpgm", assembly, re.MULTILINE | re.DOTALL))
     fused = {name for name in KERNELS if re.search(r"\bv_(pk_)?(fma|ma[cd]_(f|mix))", bodies[name])}

@@ -117,10 +117,10 @@ def test_a_host_compiler_takes_functions_that_it_does_not_call(tmp_path):
 
 
 def test_the_headers_stand_alone_without_warnings():
-    headers = sorted(simulator.COMPAT.glob("ptx*.h"))
-    simulator.tool("gcc", "-x", "c", "-Wall", "-Werror", "-fsyntax-only", *headers)
+    inputs = [*simulator.COMPAT_FLAGS, *sorted(simulator.COMPAT.glob("ptx/*.h"))]
+    simulator.tool("gcc", "-x", "c", "-Wall", "-Werror", "-fsyntax-only", *inputs)
     device = ["--offload-arch=gfx1100", "--cuda-device-only"]
-    simulator.clang("-x", "hip", *device, "-std=c++14", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *headers)
+    simulator.clang("-x", "hip", *device, "-std=c++14", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *inputs)
 
 
 def test_the_wrapping_costs_nothing(tmp_path):

@@ -41,7 +41,7 @@ def instructions(tmp_path_factory):
     ]
     source.write_text(PRELUDE + "\n".join(kernels))
     target = ["--offload-arch=gfx942", "--cuda-device-only"]
-    assembly = simulator.clang("-x", "hip", *target, "-O3", "-S", "-I", simulator.COMPAT, source, "-o", "-")
+    assembly = simulator.clang("-x", "hip", *target, "-O3", "-S", *simulator.COMPAT_FLAGS, source, "-o", "-")
     bodies = re.findall(r"^((?:ours|hand)_\w+):(.*?)s_endpgm", assembly, re.MULTILINE | re.DOTALL)
     # Waits and padding follow from the scheduler's order, not from the code.
     return {name: re.findall(r"^\t(?!s_nop|s_waitcnt)([a-z]\w+)", body, re.MULTILINE) for name, body in bodies}

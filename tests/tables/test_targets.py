@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from table_support import ADAPTERS, COMPAT, NAMES, PORTS, hip_errors, torch_package
+from table_support import ADAPTERS, API, NAMES, PORTS, hip_errors, torch_package
 
 from scripts.tables import inputs
 from scripts.tables.libraries import HIP_DEFINES, LIBRARIES, TEMPLATE_HEADERS, includes
@@ -36,7 +36,7 @@ def test_the_targets_of_the_c_libraries_exist(tmp_path, release):
     rows = [row for row in rows if row.cuda not in {port.cuda for port in PORTS["fp4_fp6"]}]
     headers = " ".join([*(library.hip_headers for library in LIBRARIES), TEMPLATE_HEADERS["cub"]])
     assert len(rows) > 5000
-    assert errors(tmp_path, release, headers, rows, "-include", COMPAT / "api_dnn.h") == ""
+    assert errors(tmp_path, release, headers, rows, "-include", API / "api_dnn.h") == ""
 
 
 def test_the_targets_of_the_template_libraries_exist(tmp_path, release):
@@ -58,7 +58,7 @@ def test_a_header_of_adapters_supplies_its_rows(tmp_path, release, header):
     # A row that only carries a note has a target from the library's own header.
     libraries = {"api_rand": "hiprand/hiprand.h hiprand/hiprand_kernel.h", "api_blas": "hipblaslt/hipblaslt.h"}
     ports = [port for port in ADAPTERS[header] if port.kind != "member"]
-    assert errors(tmp_path, release, libraries.get(header, ""), ports, "-include", COMPAT / f"{header}.h") == ""
+    assert errors(tmp_path, release, libraries.get(header, ""), ports, "-include", API / f"{header}.h") == ""
 
 
 def test_equal_enumerators_are_equal(tmp_path, release):
@@ -82,7 +82,7 @@ def test_the_added_error_codes_are_not_hips(tmp_path, release):
     source = tmp_path / "codes.hip"
     cases = "".join(f"case {code}:\n" for code in sorted(added | own))
     source.write_text(f"void all(hipError_t status) {{ switch (status) {{\n{cases}break; }} }}\n")
-    assert hip_errors(release, source, "--offload-host-only", "-w", "-include", COMPAT / "api_errors.h") == ""
+    assert hip_errors(release, source, "--offload-host-only", "-w", "-include", API / "api_errors.h") == ""
 
 
 def test_a_target_that_does_not_exist_is_noticed(tmp_path, release):

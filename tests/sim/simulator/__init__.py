@@ -8,6 +8,8 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[3]
 COMPAT = REPOSITORY / "mappings" / "compat"
+COMPAT_FOLDERS = sorted({path.parent for path in COMPAT.glob("*/*.h")})
+COMPAT_FLAGS = [f"-I{folder}" for folder in COMPAT_FOLDERS]
 SUPPORT = Path(__file__).resolve().parent
 TARGETS = {32: "gfx1100", 64: "gfx942"}
 
@@ -95,6 +97,6 @@ def run(source: Path | str, *, lanes: Sequence[int] = (32, 64), flags: Sequence[
             (folder / "main.hip").write_text(source)
             source = folder / "main.hip"
         if source.suffix != ".cu":
-            flags = [*flags, "-isystem", COMPAT]
+            flags = [*flags, *(f"-isystem{folder}" for folder in COMPAT_FOLDERS)]
         programs = build(source, folder, lanes=lanes, flags=flags)
         return {size: execute(program) for size, program in programs.items()}
