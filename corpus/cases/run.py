@@ -47,7 +47,7 @@ def first_fault(case: Path, work: Path) -> str | None:
     def values(key: str) -> list[str]:
         return [line[1] for line in lines if line[0] == key]
 
-    def twin(name: str) -> Path:
+    def translation(name: str) -> Path:
         return out / re.sub(r"\.cu$", ".hip", name)
 
     shutil.copytree(case / "in", work / "in", copy_function=shutil.copyfile)
@@ -72,19 +72,27 @@ def first_fault(case: Path, work: Path) -> str | None:
         if text not in printed:
             return f"not reported: {text}"
     for cuda, hip in (value.split() for value in values("ported-or-reports")):
-        if cuda not in printed and re.search(rf"\b{hip}\(\)", re.sub("//.*", "", twin("k.cu").read_text())):
+        if cuda not in printed and re.search(rf"\b{hip}\(\)", re.sub("//.*", "", translation("k.cu").read_text())):
             return f"neither ported nor reported: {cuda}"
     for key in ("has", "lacks"):
         for name, text in (value.split(" ", 1) for value in values(key)):
-            if not twin(name).exists():
+            if not translation(name).exists():
                 return f"no translation of {name}"
-            if (text.encode() in twin(name).read_bytes()) != (key == "has"):
+            if (text.encode() in translation(name).read_bytes()) != (key == "has"):
                 return f"expected: {name} {key} {text}"
     hipcc = [str(Path(os.environ["ROCM_PATH"], "bin/hipcc")), "--offload-arch=gfx942", "-std=c++17", "-O1", "-w", "-c"]
     if (out / "hipify.flags").exists():
         hipcc.append(f"@{out / 'hipify.flags'}")
     for name in values("compile"):
-        command = [*hipcc, *(f"-I{out / d}" for d in values("include")), "-x", "hip", twin(name), "-o", work / "k.o"]
+        command = [
+            *hipcc,
+            *(f"-I{out / d}" for d in values("include")),
+            "-x",
+            "hip",
+            translation(name),
+            "-o",
+            work / "k.o",
+        ]
         built = subprocess.run(command, capture_output=True, text=True, errors="replace")
         if built.returncode:
             return f"{name}: " + str((re.findall(r"error: (.*)", built.stderr) or [built.stderr])[0][:120])

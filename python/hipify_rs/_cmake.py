@@ -46,13 +46,13 @@ def _translate(config: dict[str, Any]) -> dict[str, str]:
         Path(output, _COPY).touch()
     custom_map = config.pop("custom_map_json", None) or ""
     results = hipify_python.hipify(**config, custom_map_list=custom_map, is_pytorch_extension=True, show_progress=False)
-    twins = {}
+    translations = {}
     for source, result in results.items():
         if result.hipified_path is not None:
-            twins[source] = result.hipified_path
+            translations[source] = result.hipified_path
             if Path(source).is_relative_to(output):
-                twins[os.path.join(project, Path(source).relative_to(output))] = result.hipified_path
-    return twins
+                translations[os.path.join(project, Path(source).relative_to(output))] = result.hipified_path
+    return translations
 
 
 def _quoted(path: str) -> str:
@@ -70,10 +70,12 @@ def main() -> None:
     if config:
         given = {**{key: value for key, value in given.items() if key not in _FOLDERS}, **_read_config(Path(config))}
     try:
-        twins = _translate(given)
+        translations = _translate(given)
     except OSError as cause:
         raise HipifyError(f"{cause}\n  help: check the folders that hipify() was given") from None
-    lines = (f"_hipify_rs_record({_quoted(source)} {_quoted(twin)})\n" for source, twin in twins.items())
+    lines = (
+        f"_hipify_rs_record({_quoted(source)} {_quoted(translation)})\n" for source, translation in translations.items()
+    )
     Path(script).write_text("".join(lines), encoding="utf-8")
 
 

@@ -57,7 +57,7 @@ impl Default for Target {
     }
 }
 
-/// How a twin names the twins that it includes.
+/// How a translation names the translations that it includes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Spelling {
     /// As the source does, wherever that holds with the mirrors of the `-I` folders.
@@ -65,7 +65,7 @@ pub enum Spelling {
     AsWritten,
     /// By the way from its own folder, so that it needs no `-I`.
     Relative,
-    /// For a caller that places the twins itself: the source's path and the name as written, between three [`MARK`]s.
+    /// For a caller that places the files itself: the source's path and the name as written, between three [`MARK`]s.
     Marked,
 }
 

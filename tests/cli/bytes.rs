@@ -2,7 +2,7 @@
 
 use crate::support::Sandbox;
 
-fn twin(bytes: &[u8]) -> Vec<u8> {
+fn translation(bytes: &[u8]) -> Vec<u8> {
     let sandbox = Sandbox::new(&[]);
     sandbox.write("src/k.h", bytes);
     sandbox.mirror(&[]).ok();
@@ -19,25 +19,25 @@ fn untouched_bytes_stay_identical() {
         (b"\x0c\t", b"\n\x1a"),
     ];
     for (head, tail) in around {
-        assert_eq!(twin(&[head, b"cudaEvent_t e;", tail].concat()), [head, b"hipEvent_t e;", tail].concat());
+        assert_eq!(translation(&[head, b"cudaEvent_t e;", tail].concat()), [head, b"hipEvent_t e;", tail].concat());
     }
 }
 
 #[test]
 fn utf16_becomes_utf8() {
     let wide: Vec<u8> = "\u{feff}cudaEvent_t é;\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(twin(&wide), "hipEvent_t é;\r\n".as_bytes());
+    assert_eq!(translation(&wide), "hipEvent_t é;\r\n".as_bytes());
 }
 
 #[test]
 fn lines_that_end_in_cr_alone_are_lines() {
-    assert_eq!(twin(b"// a\r#pragma once\rcudaEvent_t e;\r"), b"// a\n#pragma once\nhipEvent_t e;\n");
+    assert_eq!(translation(b"// a\r#pragma once\rcudaEvent_t e;\r"), b"// a\n#pragma once\nhipEvent_t e;\n");
 }
 
 #[test]
 fn added_lines_go_after_the_mark_and_end_as_the_others_do() {
     let expected = "\u{feff}#include \"_hipify/warp_size.h\"\r\n#line 1 \"../src/k.h\"\r\nint w = hipify_warpSize;\r\n";
-    assert_eq!(String::from_utf8(twin("\u{feff}int w = warpSize;\r\n".as_bytes())).unwrap(), expected);
+    assert_eq!(String::from_utf8(translation("\u{feff}int w = warpSize;\r\n".as_bytes())).unwrap(), expected);
 }
 
 #[test]
@@ -52,13 +52,16 @@ fn comments_strings_and_prose_hide_nothing_and_do_not_change() {
         "my_cudaFree cudaFree2 écudaFree",
     ];
     for text in skipped {
-        assert_eq!(twin(format!("{text} cudaFree('a');").as_bytes()), format!("{text} hipFree('a');").as_bytes());
+        assert_eq!(
+            translation(format!("{text} cudaFree('a');").as_bytes()),
+            format!("{text} hipFree('a');").as_bytes()
+        );
     }
 }
 
 #[test]
 fn a_name_may_be_spliced() {
-    assert_eq!(twin(b"cuda\\\nFree(p);"), b"hipFree \\\n(p);");
+    assert_eq!(translation(b"cuda\\\nFree(p);"), b"hipFree \\\n(p);");
 }
 
 #[test]
@@ -95,7 +98,7 @@ fn deep_and_repetitive_text_is_translated() {
 #[test]
 fn a_line_of_50_mb_is_translated() {
     let text = format!("char s[] = \"{}\"; cudaFree(p);", "x".repeat(50_000_000));
-    assert!(twin(text.as_bytes()).ends_with(b"xx\"; hipFree(p);"));
+    assert!(translation(text.as_bytes()).ends_with(b"xx\"; hipFree(p);"));
 }
 
 #[test]
@@ -118,7 +121,7 @@ fn a_fifo_is_skipped_without_a_wait() {
 /// Permissions do not stop root, but nobody can read this file from its start.
 #[cfg(target_os = "linux")]
 #[test]
-fn an_unreadable_file_is_an_error_and_its_old_twin_stays() {
+fn an_unreadable_file_is_an_error_and_its_old_translation_stays() {
     let sandbox = Sandbox::new(&[("src/k.h", "int a;")]);
     sandbox.mirror(&[]).ok();
     std::fs::remove_file(sandbox.path("src/k.h")).unwrap();

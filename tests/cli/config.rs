@@ -13,7 +13,7 @@ fn either_file_is_found_from_a_folder_below_it() {
         let sandbox = Sandbox::new(&[(name, text), ("src/k.cu", ""), ("src/skip.cu", "")]);
         let run: crate::support::Run = sandbox.command(&[]).current_dir(sandbox.path("src")).output().unwrap().into();
         run.ok();
-        assert_eq!(sandbox.twins(), ["k.hip"]);
+        assert_eq!(sandbox.translations(), ["k.hip"]);
     }
 }
 
@@ -28,7 +28,7 @@ fn flags_win_over_the_file() {
     sandbox.run(&["-o", "other"]).ok();
     assert!(sandbox.exists("other/k.hip") && !sandbox.exists("out"));
     sandbox.mirror(&["--no-config"]).ok();
-    assert_eq!(sandbox.twins(), ["k.hip", "skip.hip"]);
+    assert_eq!(sandbox.translations(), ["k.hip", "skip.hip"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Includes resolve as the compiler resolves them, and lead from twin to twin.
+//! Includes resolve as the compiler resolves them, and lead from translation to translation.
 
 use crate::support::Sandbox;
 
@@ -17,7 +17,7 @@ fn whatever_is_included_is_translated_wherever_it_lies() {
     ]);
     sandbox.mirror(&["-I", "third"]).ok().says("0 warnings");
     let (a, b) = ("_external/_up1/common/a.h", "_external/_up1/third/lib/b.h");
-    assert_eq!(sandbox.twins(), [a, b, "k.cpp", "other.hip", "table.def"]);
+    assert_eq!(sandbox.translations(), [a, b, "k.cpp", "other.hip", "table.def"]);
     let expected = format!("#include \"table.def\"\n#include \"{a}\"\n#include \"other.hip\"\n#include <lib/b.h>\n");
     assert_eq!(sandbox.read("out/k.cpp"), expected);
     assert_eq!(sandbox.read(&format!("out/{a}")), "#include \"../../../table.def\"\nhipEvent_t a;");
@@ -29,7 +29,7 @@ fn the_first_folder_that_has_a_header_wins() {
     let sandbox =
         Sandbox::new(&[("src/k.cu", "#include <x.h>"), ("a/x.h", "#include_next <x.h>"), ("b/x.h", ""), ("c/x.h", "")]);
     sandbox.mirror(&["-Ia", "-Ib", "-Ic"]).ok();
-    assert_eq!(sandbox.twins(), ["_external/_up1/a/x.h", "_external/_up1/b/x.h", "k.hip"]);
+    assert_eq!(sandbox.translations(), ["_external/_up1/a/x.h", "_external/_up1/b/x.h", "k.hip"]);
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn installed_headers_are_never_translated() {
         sandbox.write(name, "");
     }
     sandbox.mirror(&["-Icuda", "-It"]).ok();
-    assert_eq!(sandbox.twins(), ["k.h"]);
+    assert_eq!(sandbox.translations(), ["k.h"]);
     assert_eq!(sandbox.read("out/k.h"), "#include <hip/hip_runtime_api.h>\n#include <ATen/ATen.h>\n");
 }
 

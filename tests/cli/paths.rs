@@ -67,7 +67,7 @@ mod links {
         sandbox.link("src/k.cu", "../real/k.cu");
         sandbox.link("src/lib", "../lib");
         sandbox.mirror(&[]).ok();
-        assert_eq!(sandbox.twins(), ["k.hip", "lib/l.h", "n.h"]);
+        assert_eq!(sandbox.translations(), ["k.hip", "lib/l.h", "n.h"]);
         assert_eq!(sandbox.read("out/n.h"), "near");
     }
 
@@ -90,7 +90,7 @@ mod links {
         sandbox.mirror(&[]).ok().says("3 warnings");
         sandbox.write("gone.h", "");
         sandbox.mirror(&[]).ok().says("2 warnings");
-        assert_eq!(sandbox.twins(), ["a/k.hip", "gone.h"]);
+        assert_eq!(sandbox.translations(), ["a/k.hip", "gone.h"]);
     }
 
     #[test]

@@ -6,8 +6,8 @@ use crate::support::{Run, Sandbox};
 pub fn translated(text: &str, flags: &[&str]) -> (String, Run) {
     let sandbox = Sandbox::new(&[("src/k.h", text)]);
     let run = sandbox.mirror(flags).ok();
-    let twin = sandbox.read("out/k.h");
-    (twin.rsplit("\"../src/k.h\"\n").next().unwrap().to_owned(), run)
+    let translation = sandbox.read("out/k.h");
+    (translation.rsplit("\"../src/k.h\"\n").next().unwrap().to_owned(), run)
 }
 
 #[track_caller]

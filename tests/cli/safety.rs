@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
 use crate::support::Sandbox;
-use crate::translate::{KERNEL, TWIN};
+use crate::translate::{KERNEL, TRANSLATION};
 
 const LONG_AGO: SystemTime = SystemTime::UNIX_EPOCH;
 
@@ -49,11 +49,11 @@ fn no_change_is_missed() {
         (&|| sandbox.write("map", "names.own = 'mapped'"), "k.h", "mapped"),
         (&|| fs::remove_file(sandbox.path("out/k.h")).unwrap(), "k.h", "mapped"),
     ];
-    for (change, twin, text) in changes {
+    for (change, translation, text) in changes {
         settle(&sandbox, &flags);
         change();
         sandbox.mirror(&flags).ok();
-        assert!(sandbox.read(&format!("out/{twin}")).contains(text));
+        assert!(sandbox.read(&format!("out/{translation}")).contains(text));
     }
     settle(&sandbox, &flags);
     sandbox.mirror(&flags[..2]).ok();
@@ -81,10 +81,10 @@ fn outputs_of_deleted_sources_go_unless_they_were_edited() {
     fs::remove_dir_all(sandbox.path("src/a")).unwrap();
     fs::remove_file(sandbox.path("src/b.h")).unwrap();
     sandbox.mirror(&[]).ok().says("edited by hand");
-    assert_eq!(sandbox.twins(), ["b.h", "c.h", "mine.o"]);
+    assert_eq!(sandbox.translations(), ["b.h", "c.h", "mine.o"]);
     assert!(!sandbox.exists("out/a") && !sandbox.exists("out/_hipify"));
     sandbox.mirror(&["--force"]).ok();
-    assert_eq!(sandbox.twins(), ["c.h", "mine.o"]);
+    assert_eq!(sandbox.translations(), ["c.h", "mine.o"]);
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_file_that_is_not_ours_needs_force() {
         sandbox.mirror(&[]).exits(2).says(why).says("--force");
         assert_eq!(sandbox.read("out/k.hip"), "mine");
         sandbox.mirror(&["--force"]).ok();
-        assert_eq!(sandbox.read("out/k.hip"), TWIN);
+        assert_eq!(sandbox.read("out/k.hip"), TRANSLATION);
         settle(&sandbox, &[]);
         sandbox.write("out/k.hip", "mine");
     }
@@ -107,11 +107,11 @@ fn a_file_and_a_folder_can_change_places() {
     fs::remove_dir_all(sandbox.path("src/x.h")).unwrap();
     sandbox.write("src/x.h", "");
     sandbox.mirror(&[]).ok();
-    assert_eq!(sandbox.twins(), ["x.h"]);
+    assert_eq!(sandbox.translations(), ["x.h"]);
     fs::remove_file(sandbox.path("src/x.h")).unwrap();
     sandbox.write("src/x.h/z.h", "");
     sandbox.mirror(&[]).ok();
-    assert_eq!(sandbox.twins(), ["x.h/z.h"]);
+    assert_eq!(sandbox.translations(), ["x.h/z.h"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use crate::support::{Run, Sandbox};
 
 pub const KERNEL: &str = "#include <cuda_runtime.h>\nvoid f(void* p) { cudaFree(p); }\n";
-pub const TWIN: &str = "#include <hip/hip_runtime.h>\nvoid f(void* p) { hipFree(p); }\n";
+pub const TRANSLATION: &str = "#include <hip/hip_runtime.h>\nvoid f(void* p) { hipFree(p); }\n";
 
 impl Sandbox {
     /// Translates `src` into `out`.
@@ -15,7 +15,7 @@ impl Sandbox {
     }
 
     /// The names in `out`, but for the manifest and the compatibility headers.
-    pub fn twins(&self) -> Vec<String> {
+    pub fn translations(&self) -> Vec<String> {
         self.tree("out").into_keys().filter(|name| name != "hipify.json" && !name.starts_with("_hipify/")).collect()
     }
 
@@ -37,8 +37,8 @@ fn a_tree_is_mirrored_and_only_cu_is_renamed() {
         (&run.stdout[..], &run.stderr[..]),
         ("", "translated 3 files into out (3 written); 0 errors, 0 warnings\n")
     );
-    assert_eq!(sandbox.twins(), ["a/k.cuh", "a/k.hip", "m.cpp"]);
-    assert_eq!(sandbox.read("out/a/k.hip"), TWIN);
+    assert_eq!(sandbox.translations(), ["a/k.cuh", "a/k.hip", "m.cpp"]);
+    assert_eq!(sandbox.read("out/a/k.hip"), TRANSLATION);
     assert_eq!(sandbox.tree("src"), before);
     let manifest = sandbox.json("out/hipify.json");
     assert_eq!(manifest["format"], 1);
@@ -53,14 +53,14 @@ fn a_tree_is_mirrored_and_only_cu_is_renamed() {
 fn several_sources_mirror_from_their_common_parent() {
     let sandbox = Sandbox::new(&[("p/a/x.cu", ""), ("p/b/y.cu", ""), ("p/b/z.cu", ""), ("p/c/w.cu", "")]);
     sandbox.run(&["p/a", "p/b/y.cu", "-o", "out"]).ok();
-    assert_eq!(sandbox.twins(), ["a/x.hip", "b/y.hip"]);
+    assert_eq!(sandbox.translations(), ["a/x.hip", "b/y.hip"]);
 }
 
 #[test]
 fn one_file_or_standard_input_goes_to_standard_output() {
     let sandbox = Sandbox::new(&[("k.cu", KERNEL)]);
-    assert_eq!(sandbox.run(&["k.cu"]).ok().stdout, TWIN);
-    assert_eq!(sandbox.piped(&["-"], KERNEL).ok().stdout, TWIN);
+    assert_eq!(sandbox.run(&["k.cu"]).ok().stdout, TRANSLATION);
+    assert_eq!(sandbox.piped(&["-"], KERNEL).ok().stdout, TRANSLATION);
     sandbox.run(&["-", "-o", "out"]).exits(2).says("standard input");
 }
 
@@ -88,7 +88,7 @@ fn in_place_keeps_every_original() {
     let sandbox =
         Sandbox::new(&[("src/k.cu", KERNEL), ("src/w.h", "int w = warpSize;\n"), ("src/plain.h", "int a;\n")]);
     sandbox.run(&["src", "--in-place"]).ok().says("changed 2 of 3 files");
-    assert_eq!((sandbox.read("src/k.hip"), sandbox.read("src/k.cu.prehip")), (TWIN.into(), KERNEL.into()));
+    assert_eq!((sandbox.read("src/k.hip"), sandbox.read("src/k.cu.prehip")), (TRANSLATION.into(), KERNEL.into()));
     assert_eq!(sandbox.read("src/w.h"), "#include \"_hipify/warp_size.h\"\nint w = hipify_warpSize;\n");
     assert!(
         sandbox.exists("src/_hipify/warp_size.h")
@@ -116,9 +116,9 @@ fn globs_choose_files_but_what_they_include_comes_along() {
         [("src/a.cu", "#include \"tests/t.h\""), ("src/b_sm90.cu", ""), ("src/tests/t.h", ""), ("src/tests/u.cu", "")];
     let sandbox = Sandbox::new(&files);
     sandbox.mirror(&["--exclude", "tests", "--exclude", "*_sm90.cu"]).ok();
-    assert_eq!(sandbox.twins(), ["a.hip", "tests/t.h"]);
+    assert_eq!(sandbox.translations(), ["a.hip", "tests/t.h"]);
     sandbox.mirror(&["--include", "src/tests/*.cu"]).ok();
-    assert_eq!(sandbox.twins(), ["tests/u.hip"]);
+    assert_eq!(sandbox.translations(), ["tests/u.hip"]);
     sandbox.mirror(&["--include", "["]).exits(2).says("glob");
 }
 

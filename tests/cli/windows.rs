@@ -59,11 +59,11 @@ fn an_include_may_have_backslashes_and_any_case() {
         ("common/Sub/a.h", "#pragma once\ncudaStream_t s;\n"),
     ]);
     sandbox.run(&["src", "-I", "common", "-o", "out"]).ok().says("translated 3 files");
-    let twin = sandbox.read("out/k.hip");
-    let own = twin.lines().filter_map(|line| line.strip_prefix("#include \"")?.strip_suffix('"'));
+    let translation = sandbox.read("out/k.hip");
+    let own = translation.lines().filter_map(|line| line.strip_prefix("#include \"")?.strip_suffix('"'));
     let texts: Vec<_> = own.map(|name| sandbox.read(&format!("out/{name}"))).collect();
-    assert_eq!(texts.iter().filter(|text| text.contains("hipStream_t s;")).count(), 2, "{twin}");
-    assert!(twin.to_lowercase().contains("part.hip\""), "{twin}");
+    assert_eq!(texts.iter().filter(|text| text.contains("hipStream_t s;")).count(), 2, "{translation}");
+    assert!(translation.to_lowercase().contains("part.hip\""), "{translation}");
 }
 
 #[test]

@@ -12,7 +12,7 @@ def rocm(request):
 
 @pytest.fixture
 def translated(tmp_path):
-    """Translates CUDA text, and gives the twin."""
+    """Translates CUDA text, and gives the translation."""
 
     def translate(text):
         (tmp_path / "k.cu").write_text(text)

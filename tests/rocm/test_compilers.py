@@ -21,10 +21,12 @@ ATOMICS = [
 SCOPES = [("_system", "sys", "system"), ("", "gpu", "device")]
 
 
-def atomic_instructions(rocm, twin, arch):
+def atomic_instructions(rocm, translation, arch):
     """By kernel."""
     flags = ["-O3", f"--offload-arch={arch}", "--offload-device-only", "-S", "-o", "-"]
-    kernels = re.findall(r"^(\w+):.*?\n(.*?)s_endpgm", output(rocm / "bin/amdclang++", *flags, twin), re.M | re.S)
+    kernels = re.findall(
+        r"^(\w+):.*?\n(.*?)s_endpgm", output(rocm / "bin/amdclang++", *flags, translation), re.M | re.S
+    )
     return {name: set(re.findall(r"\b(?:global|flat)_atomic_\w+", code)) for name, code in kernels}
 
 
@@ -80,9 +82,11 @@ def test_a_unit_gets_every_standard_header_that_nvcc_includes_unasked(tmp_path, 
         return {path for path in paths if re.fullmatch(r"/usr/include/(\w+\.h|c\+\+/\d+/\w+)", path)}
 
     (tmp_path / "user.h").write_text("int n = strlen(0);\n")
-    twin = translated('#include "user.h"\n')
+    translation = translated('#include "user.h"\n')
     theirs = standard_headers(output(Path(os.environ["CUDA_WHEELS"], "nvidia/cu13/bin/nvcc"), "-M", tmp_path / "k.cu"))
-    ours = standard_headers(output(rocm / "bin/amdclang++", "--offload-arch=gfx942", "--offload-host-only", "-M", twin))
+    ours = standard_headers(
+        output(rocm / "bin/amdclang++", "--offload-arch=gfx942", "--offload-host-only", "-M", translation)
+    )
     assert "/usr/include/string.h" in theirs
     assert theirs - ours == set()
 
@@ -114,8 +118,8 @@ int main() {
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_host_conversions_need_no_runtime_library_and_agree_with_clangs(tmp_path, rocm, translated, level):
-    twin, clang = translated(CONVERSIONS), rocm / "bin/amdclang++"
-    compile = [clang, level, "--offload-arch=gfx942", "--offload-host-only", "-fPIE", "-c", twin, "-o"]
+    translation, clang = translated(CONVERSIONS), rocm / "bin/amdclang++"
+    compile = [clang, level, "--offload-arch=gfx942", "--offload-host-only", "-fPIE", "-c", translation, "-o"]
     output(*compile, tmp_path / "ours.o")
     output("g++", tmp_path / "ours.o", "-nodefaultlibs", "-lstdc++", "-lc", "-o", tmp_path / "ours")
     output(*compile, tmp_path / "clangs.o", "-DHIPIFY_HOST_CONVERSIONS_H")

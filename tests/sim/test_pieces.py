@@ -35,12 +35,12 @@ def test_a_program_passes_its_checks(name, lanes, flags):
 def test_a_host_compiler_shares_the_narrow_types_with_hips(tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/halves.cu").write_bytes((PROGRAMS / "host_halves.cu").read_bytes())
-    twin = simulator.translate(tmp_path / "in/halves.cu", tmp_path / "out")
+    translation = simulator.translate(tmp_path / "in/halves.cu", tmp_path / "out")
     flags = ["-D__HIP_PLATFORM_AMD__", "-isystem", Path(simulator.setting("ROCM_PATH"), "include")]
     simulator.clang(
-        "-x", "hip", "--offload-arch=gfx942", "--cuda-host-only", "-fPIE", "-c", twin, "-o", tmp_path / "hip.o"
+        "-x", "hip", "--offload-arch=gfx942", "--cuda-host-only", "-fPIE", "-c", translation, "-o", tmp_path / "hip.o"
     )
-    simulator.tool("g++", *flags, "-DCALLER", tmp_path / "hip.o", "-x", "c++", twin, "-o", tmp_path / "program")
+    simulator.tool("g++", *flags, "-DCALLER", tmp_path / "hip.o", "-x", "c++", translation, "-o", tmp_path / "program")
     assert simulator.execute(tmp_path / "program") == "6.5 7e\n"
 
 

@@ -83,10 +83,10 @@ def test_hipify_python_takes_any_mix_of_names(drives):
     texts = set()
     for project in place.names:
         for name in place.names:
-            twin = hipify(project, name / "cuda/k.cu")
-            assert twin.resolve() == place.real / "hip/k.hip"
-            texts.add(twin.read_text())
-            twin.unlink()
+            translation = hipify(project, name / "cuda/k.cu")
+            assert translation.resolve() == place.real / "hip/k.hip"
+            texts.add(translation.read_text())
+            translation.unlink()
     (text,) = texts
     assert '#include "../a_hip.cuh"' in text
 
@@ -94,9 +94,9 @@ def test_hipify_python_takes_any_mix_of_names(drives):
 def test_hipify_python_waits_for_a_held_file_and_then_reports_it(drives, monkeypatch):
     place = drives[0]
     place.write({"k.cu": "cudaStream_t first;\n"})
-    twin = hipify(place.real, place.real / "k.cu")
+    translation = hipify(place.real, place.real / "k.cu")
     place.write({"k.cu": "cudaStream_t second;\n"})
-    with twin.open() as held:
+    with translation.open() as held:
         with pytest.raises(HipifyError, match=r"cannot write .*k\.hip"):
             hipify(place.real, place.real / "k.cu")
         assert "first" in held.read()

@@ -31,10 +31,10 @@ std::vector<Node*> Graph::leaves() const {
 
 Graph* Graph::clone() const {
     Graph* copy = new Graph();
-    std::map<const Node*, Node*> twins;
-    for (auto& node : nodes) (twins[node.get()] = copy->add(node->operation, node->after))->original = node.get();
+    std::map<const Node*, Node*> copies;
+    for (auto& node : nodes) (copies[node.get()] = copy->add(node->operation, node->after))->original = node.get();
     for (auto& node : copy->nodes)
-        for (Node*& earlier : node->after) earlier = twins[earlier];
+        for (Node*& earlier : node->after) earlier = copies[earlier];
     return copy;
 }
 
@@ -243,18 +243,18 @@ hipError_t hipGraphExecUpdate(hipGraphExec_t instance, hipGraph_t graph, hipGrap
         auto &old = graph_of(instance).nodes, &fresh = graph_of(graph).nodes;
         give(culprit, nullptr), give(result, hipGraphExecUpdateErrorTopologyChanged);
         require(old.size() == fresh.size(), hipErrorGraphExecUpdateFailure);
-        std::map<const Node*, Node*> twins;
-        for (size_t i = 0; i < old.size(); i++) twins[fresh[i].get()] = old[i].get();
+        std::map<const Node*, Node*> counterparts;
+        for (size_t i = 0; i < old.size(); i++) counterparts[fresh[i].get()] = old[i].get();
         for (auto& node : fresh) {
-            Node& twin = *twins[node.get()];
+            Node& counterpart = *counterparts[node.get()];
             std::vector<Node*> after = node->after;
-            for (Node*& earlier : after) earlier = twins[earlier];
-            if (twin.operation.type == node->operation.type && twin.after == after) continue;
+            for (Node*& earlier : after) earlier = counterparts[earlier];
+            if (counterpart.operation.type == node->operation.type && counterpart.after == after) continue;
             give(culprit, node.get());
-            if (twin.after == after) *result = hipGraphExecUpdateErrorNodeTypeChanged;
+            if (counterpart.after == after) *result = hipGraphExecUpdateErrorNodeTypeChanged;
             throw hipErrorGraphExecUpdateFailure;
         }
-        for (auto& node : fresh) twins[node.get()]->operation = node->operation;
+        for (auto& node : fresh) counterparts[node.get()]->operation = node->operation;
         *result = hipGraphExecUpdateSuccess;
     });
 }

@@ -42,7 +42,7 @@ def clang(*arguments: Argument) -> str:
 
 
 def translate(source: Path, out: Path, options: Sequence[Argument] = ()) -> Path:
-    """Translates the folder that holds `source` into `out`, and returns the twin of `source`."""
+    """Translates the folder that holds `source` into `out`, and returns the translation of `source`."""
     tool(setting("HIPIFY_RS_BIN"), source.parent, "-o", out, *options)
     return out / source.with_suffix(".hip").name
 

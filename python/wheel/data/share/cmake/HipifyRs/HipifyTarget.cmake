@@ -13,7 +13,7 @@ function(hipify_target target)
   _hipify_rs_common_folder(root "${real_units}")
 
   set(request "--output=${base}\n")
-  set(twins "")
+  set(translations "")
   set(sums "")
   set(has_hip FALSE)
   set(described "")
@@ -26,7 +26,7 @@ function(hipify_target target)
   foreach(unit real IN ZIP_LISTS units real_units)
     file(RELATIVE_PATH name "${root}" "${real}")
     string(REGEX REPLACE "\\.[cC][uU]$" ".hip" name "${name}")
-    set(twin "${base}/${name}")
+    set(translation "${base}/${name}")
     set(sum "${base}/.cmake/${name}.sum")
     set(properties COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES LANGUAGE OBJECT_DEPENDS)
     foreach(property IN LISTS properties)
@@ -59,10 +59,10 @@ function(hipify_target target)
     list(APPEND COMPILE_OPTIONS "@${base}/.cmake/${name}.${configuration}.rsp")
     list(APPEND OBJECT_DEPENDS "${sum}")
     foreach(property IN LISTS properties)
-      set_property(SOURCE "${twin}" PROPERTY ${property} ${${property}})
+      set_property(SOURCE "${translation}" PROPERTY ${property} ${${property}})
     endforeach()
     string(APPEND request "${real}\n")
-    list(APPEND twins "${twin}")
+    list(APPEND translations "${translation}")
     list(APPEND sums "${sum}")
   endforeach()
   set_property(TARGET ${target} PROPERTY _HIPIFY_RS_UNITS "${described}")
@@ -111,7 +111,7 @@ function(hipify_target target)
   list(TRANSFORM configurations PREPEND "${base}.flags." OUTPUT_VARIABLE flags)
   add_custom_command(
     OUTPUT "${base}.stamp"
-    BYPRODUCTS ${twins} ${sums}
+    BYPRODUCTS ${translations} ${sums}
     COMMAND "${program}" cmake translate "--simulate=${HIPIFY_RS_SIMULATE}" "${base}.txt"
       "${CMAKE_HIP_COMPILER_ROCM_ROOT}" ${flags}
     COMMAND "${CMAKE_COMMAND}" -E touch "${base}.stamp"
@@ -120,7 +120,7 @@ function(hipify_target target)
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     COMMENT "Translating the sources of ${target}"
     VERBATIM)
-  set_property(TARGET ${target} PROPERTY SOURCES "${base}.stamp" ${twins} ${others})
+  set_property(TARGET ${target} PROPERTY SOURCES "${base}.stamp" ${translations} ${others})
   set_property(TARGET ${target} PROPERTY _HIPIFY_RS_DONE TRUE)
   _hipify_rs_join_pool(${target} ${arg_TORCH})
 endfunction()
