@@ -11,6 +11,7 @@ mod error;
 mod host;
 mod lex;
 mod mappings;
+mod origins;
 mod output;
 mod paths;
 mod plan;

@@ -56,7 +56,7 @@ fn tools() -> Result<()> {
         "clang": clang.map(|clang| with_forward_slashes(&clang.path)).unwrap_or_default(),
         "simulator": simulation.as_ref().map(|it| with_forward_slashes(&it.libraries(&it.gpus[0]).join(LIBRARY))).unwrap_or_default(),
         "simulated_link": simulation.map(|it| it.offload_flags(None).join(" ")).unwrap_or_default(),
-        "nvcc_options": plan::cmake::nvccs_own_options().join(";"),
+        "nvcc_options": plan::nvccs_own_options().join(";"),
         "device_libs": device_libs.map(|folder| with_forward_slashes(&folder)).unwrap_or_default(),
     });
     print(tools.to_string())
@@ -84,7 +84,7 @@ fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf], simulate: &
         write(&format!("{}.{}.rsp", response.output, response.configuration), &response.text)?;
         flags.entry(&response.output).or_default().push_str(&response.text);
     }
-    // CMake learns of the headers' twins too late to see that this step rewrote one. So each unit gets a file that
+    // CMake learns of the translated headers too late to see that this step rewrote one. So each unit gets a file that
     // CMake knows in advance, and that changes with its flags and with anything that it includes.
     let includes = includes(out, &mirror.manifest)?;
     let sources: BTreeSet<_> = settings.sources.iter().collect();

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use crate::config::Settings;
 use crate::error::Result;
-use crate::plan::driver::{self, Console};
+use crate::plan::nvcc::{self, Console};
 use crate::project::Mirror;
 
 /// The arguments for nvcc, if the command line is for it. They never pass through our own parser.
@@ -20,7 +20,7 @@ pub fn arguments(line: &[OsString]) -> Option<&[OsString]> {
 }
 
 pub fn run(args: &[OsString]) -> Result<ExitCode> {
-    driver::run(&super::plan::text(args)?, &Terminal).map(ExitCode::from)
+    nvcc::run(&super::plan::text(args)?, &Terminal).map(ExitCode::from)
 }
 
 struct Terminal;

@@ -1,6 +1,7 @@
 //! The only reader of the environment, the CPUs and the memory.
 #![allow(clippy::disallowed_methods)]
 
+mod lock;
 mod memory;
 #[cfg(windows)]
 mod memory_windows;
@@ -11,6 +12,7 @@ mod short_names;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+pub use lock::lock_folder;
 pub use memory::{MemoryMeter, available_memory};
 pub use probe::output_within;
 

@@ -44,7 +44,7 @@ fn lower(kit: &Kit, bytes: &[u8], copy: u32) -> Result<PathBuf> {
     let program = format!("{:?}", std::env::current_exe().ok().and_then(|program| host::identity(&program)));
     let hash = xxhash_rust::xxh3::xxh3_128_with_seed(bytes, xxhash_rust::xxh3::xxh3_64(program.as_bytes()));
     let folder = kit.folder.join(format!("code/{hash:032x}-{copy}"));
-    let _lock = kit::lock(&folder)?;
+    let _lock = host::lock_folder(&folder)?;
     if folder.join("index.txt").exists() {
         return Ok(folder);
     }
@@ -65,7 +65,7 @@ fn lower(kit: &Kit, bytes: &[u8], copy: u32) -> Result<PathBuf> {
 }
 
 fn compile(kit: &Kit, folder: &Path, piece: &str) -> Result<String> {
-    let _lock = kit::lock(folder)?;
+    let _lock = host::lock_folder(folder)?;
     let (source, library) = (format!("{piece}.ll"), format!("{piece}.so"));
     if folder.join(&library).exists() {
         return Ok(library);

@@ -64,7 +64,7 @@ impl Kit {
             let message = format!("programs cannot load the simulator from {}, which has `:` or `;`", folder.display());
             return Err(Error::new(message, "set XDG_CACHE_HOME to another folder"));
         }
-        let _lock = lock(&folder)?;
+        let _lock = host::lock_folder(&folder)?;
         if !folder.join(RECORD).exists() {
             let instructions = Instructions::default();
             Self { folder: folder.clone(), clang, includes, version: 0, has_new_driver: false, instructions }
@@ -177,14 +177,6 @@ pub fn cpu() -> &'static str {
         return "-march=x86-64-v3";
     }
     "-march=x86-64"
-}
-
-/// Creates a folder, and waits until no other process works in it.
-pub fn lock(folder: &Path) -> Result<File> {
-    let file = fs::create_dir_all(folder).and_then(|()| File::create(folder.join("lock"))).context("create", folder)?;
-    // Some network file systems have no locks.
-    let _ = file.lock();
-    Ok(file)
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {

@@ -8,13 +8,13 @@ use object::{Object, ObjectSection};
 use rustc_hash::FxHashMap;
 
 use crate::mappings::compat;
-use crate::output::{MANIFEST, Manifest};
+use crate::origins::Origins;
 
 pub struct Places {
     /// Folders of code that is not the user's.
     foreign: Vec<PathBuf>,
-    /// For each folder, the sources of its twins if it is an OUT.
-    sources: FxHashMap<PathBuf, FxHashMap<PathBuf, PathBuf>>,
+    /// For each folder, the sources of its translations if it is an OUT.
+    sources: FxHashMap<PathBuf, Origins>,
 }
 
 impl Places {
@@ -33,7 +33,8 @@ impl Places {
             return None;
         }
         let source = path.ancestors().skip(1).find_map(|folder| {
-            self.sources.entry(folder.to_owned()).or_insert_with(|| recorded_sources(folder)).get(&path).cloned()
+            let origins = self.sources.entry(folder.to_owned()).or_insert_with(|| Origins::recorded(folder));
+            origins.source(&path).map(Path::to_owned)
         });
         Some(source.unwrap_or(path).display().to_string())
     }
@@ -63,10 +64,4 @@ impl Places {
         }
         None
     }
-}
-
-fn recorded_sources(out: &Path) -> FxHashMap<PathBuf, PathBuf> {
-    let manifest: Option<Manifest> = fs::read(out.join(MANIFEST)).ok().and_then(|it| serde_json::from_slice(&it).ok());
-    let files = manifest.unwrap_or_default().files.into_iter();
-    files.map(|it| (out.join(it.output), path_clean::clean(out.join(it.source)))).collect()
 }

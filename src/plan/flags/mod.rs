@@ -2,11 +2,14 @@
 
 mod host;
 mod nvcc;
+mod reader;
+pub mod standard;
 mod table;
 
 use std::path::{Path, PathBuf};
 
-pub use self::nvcc::{Arguments, Reader};
+pub use self::nvcc::Arguments;
+pub use self::reader::Reader;
 pub use self::table::{help, nvccs_own_options};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
@@ -98,12 +101,12 @@ impl Flags {
     pub fn define(&mut self, definition: &str) {
         let name = definition.split(['=', '(']).next().unwrap_or(definition);
         self.defines.push(definition.to_owned());
-        self.defines.extend(table::macro_twin(name).map(|twin| format!("{twin}{}", &definition[name.len()..])));
+        self.defines.extend(table::hip_macro(name).map(|hip| format!("{hip}{}", &definition[name.len()..])));
     }
 
     pub fn undefine(&mut self, name: &str) {
         self.undefines.push(name.to_owned());
-        self.undefines.extend(table::macro_twin(name).map(str::to_owned));
+        self.undefines.extend(table::hip_macro(name).map(str::to_owned));
     }
 
     pub fn system_include(&mut self, folder: PathBuf) {

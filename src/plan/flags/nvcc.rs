@@ -3,22 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::table::{self, Row};
-use super::{Flags, Language, LinkItem};
+use super::{Flags, Language, LinkItem, Reader};
 use crate::error::{Error, IoContext, Result};
 use crate::lex::encoding;
-use crate::plan::{Base, quote};
+use crate::plan::quote;
 
 /// clang's options whose value is the next argument.
 const PAIRS: &str = "-mllvm -Xclang -Xarch_device -Xarch_host -Xoffload-linker -Xpreprocessor -Xassembler -iquote \
     -idirafter -imacros -isysroot -include-pch --param";
 const DEEPEST_OPTIONS_FILE: usize = 16;
-
-/// Reads flags whose relative paths start at `base`.
-#[derive(Clone, Copy)]
-pub struct Reader<'a> {
-    pub base: &'a Base,
-    pub windows: bool,
-}
 
 /// What a command line holds besides [`Flags`].
 #[derive(Debug, Default)]
@@ -175,14 +168,6 @@ impl Reader<'_> {
                 .map_err(|cause| Error::new(format!("in {} {whole}, {cause}", option.short), "close it")),
             _ => Ok(vec![whole.to_owned()]),
         }
-    }
-
-    pub(super) fn pre_include(&self, header: &str, flags: &mut Flags) {
-        flags.pre_includes.push(Some(self.path(header)).filter(|path| path.is_file()).unwrap_or_else(|| header.into()));
-    }
-
-    pub fn path(&self, spelled: &str) -> PathBuf {
-        self.base.locate(spelled)
     }
 
     /// A bare name is left for PATH.

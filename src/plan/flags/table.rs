@@ -107,7 +107,7 @@ pub fn library(name: &str) -> Option<&str> {
 }
 
 /// The macro that does for HIP's headers what `name` does for CUDA's.
-pub fn macro_twin(name: &str) -> Option<&'static str> {
+pub fn hip_macro(name: &str) -> Option<&'static str> {
     renamed(name, "macro")
 }
 

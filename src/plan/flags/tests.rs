@@ -1,5 +1,5 @@
 use super::*;
-use crate::plan::Base;
+use crate::plan::base::Base;
 
 fn read_on(windows: bool, args: &[&str]) -> crate::error::Result<Flags> {
     let (base, mut flags) = (Base::at(Path::new("/work")), Flags::default());

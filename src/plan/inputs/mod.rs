@@ -1,0 +1,95 @@
+//! Tells translation what the targets need.
+
+use std::path::{Path, PathBuf};
+
+use super::command::tools::Tools;
+use super::flags::{Flags, Language};
+use super::spec::TargetSpec;
+use super::spec::layers::Layers;
+use crate::config::{Settings, source_path};
+use crate::error::{Error, Result};
+use crate::paths::Canonical;
+
+/// Gives `settings` the sources, folders and macros of every target, and returns the options files that were read.
+pub fn gather(settings: &mut Settings, targets: &[TargetSpec], layers: &Layers, tools: &Tools) -> Result<Vec<PathBuf>> {
+    let (mut sets, mut files) = (Vec::new(), Vec::new());
+    for target in targets {
+        settings.sources.extend(target.sources.iter().cloned());
+        let entries: Vec<_> = layers.entries(target).map(|entry| &entry.sources).collect();
+        for (index, sources) in [&target.sources].into_iter().chain(entries.iter().copied()).enumerate() {
+            let matching: Vec<_> = (1..=entries.len()).map(|entry| entry == index).collect();
+            let (cuda, host) = (layers.compile(target, &matching, true)?, layers.compile(target, &matching, false)?);
+            tools.architectures_for(&cuda)?;
+            if cuda.language == Some(Language::Hip) {
+                sources
+                    .iter()
+                    .for_each(|source| host_files(source, settings.output.as_ref(), &mut settings.cuda_files));
+            }
+            files.extend(cuda.files.iter().cloned());
+            sets.push((cuda, host));
+        }
+    }
+    let mut seen = rustc_hash::FxHashSet::default();
+    settings.sources.retain(|source| seen.insert(source.clone()));
+    if settings.sources.is_empty() {
+        return Err(Error::new("no sources were given", "name them as SRC, or in the config's `sources`"));
+    }
+    adopt(settings, &sets.iter().flat_map(|(cuda, host)| [cuda, host]).collect::<Vec<_>>())?;
+    // One translation serves every CUDA file, so it may rely only on the macros that all of them get.
+    let shared = |list: fn(&Flags) -> &Vec<String>| {
+        let all = sets.iter().take(1).flat_map(|(cuda, _)| list(cuda));
+        all.filter(|item| sets.iter().all(|(cuda, _)| list(cuda).contains(item))).cloned().collect()
+    };
+    (settings.defines, settings.undefines) = (shared(|flags| &flags.defines), shared(|flags| &flags.undefines));
+    Ok(files)
+}
+
+/// Makes translation follow includes as the compiler will under any of `sets`.
+pub fn adopt(settings: &mut Settings, sets: &[&Flags]) -> Result<()> {
+    settings.include_dirs.clear();
+    for folder in sets.iter().flat_map(|flags| &flags.include_dirs).filter(|folder| folder.is_dir()) {
+        let folder = Canonical::existing(folder).map_err(|cause| Error::io("read", folder, &cause))?;
+        if !settings.include_dirs.contains(&folder) {
+            settings.include_dirs.push(folder);
+        }
+    }
+    for header in sets.iter().flat_map(|flags| &flags.pre_includes) {
+        let found = settings.include_dirs.iter().map(|folder| folder.as_path().join(header)).chain([header.clone()]);
+        if let Some(header) =
+            found.filter(|path| path.is_absolute() && path.is_file()).map(|it| source_path(&it)).next()
+        {
+            let header = header?;
+            if !settings.force_includes.contains(&header) {
+                settings.force_includes.push(header);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn host_files(source: &Path, out: Option<&Canonical>, found: &mut Vec<PathBuf>) {
+    if !source.is_dir() {
+        return found.extend(Language::of(source).map(|_| source.to_owned()));
+    }
+    let files = folders(source, out).into_iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
+    found.extend(
+        files.map(|entry| entry.path()).filter(|path| matches!(Language::of(path), Some(Language::Cxx | Language::C))),
+    );
+}
+
+/// A folder and those below it, but for links, hidden ones and build folders.
+pub fn folders(top: &Path, out: Option<&Canonical>) -> Vec<PathBuf> {
+    let (mut found, mut next) = (vec![top.to_owned()], 0);
+    while let Some(folder) = found.get(next) {
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let below = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_dir()));
+        let below = below.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).map(|it| it.path());
+        let built = |path: &PathBuf| {
+            out.is_some_and(|out| out.as_path() == path)
+                || ["build.ninja", "pyvenv.cfg"].iter().any(|it| path.join(it).exists())
+        };
+        found.extend(below.filter(|path| !built(path)));
+        next += 1;
+    }
+    found
+}

@@ -1,0 +1,175 @@
+//! Stands in for nvcc: one command line, translated in a folder of its own, compiled and linked at once.
+
+mod compile;
+mod device_link;
+mod driver;
+mod link;
+mod objects;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+pub use self::driver::Console;
+use self::driver::{Driver, Source};
+use super::base::Base;
+use super::command::Commands;
+use super::command::places::Places;
+use super::command::tools::{self, Tools, from_variable};
+use super::flags::{Arguments, Flags, Language, Reader, standard};
+use super::inputs;
+use super::quote::Syntax;
+use super::spec::keys::Sections;
+use super::spec::{Choices, layers};
+use crate::config::{Options, Settings, source_path};
+use crate::error::{Error, IoContext, Result};
+use crate::mappings::Tables;
+use crate::paths::{Canonical, WorkingFolder};
+use crate::{host, toolchain};
+
+/// The earliest that is asked for wins.
+const PHASES: [&str; 9] = [
+    "user-dependencies",
+    "dependencies",
+    "preprocess",
+    "device",
+    "compile",
+    "archive",
+    "device-link",
+    "partial-link",
+    "run",
+];
+
+/// Does what nvcc would. Returns the exit code, which with `-run` is the program's.
+pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
+    let here = WorkingFolder::get().context("read", "the working folder")?;
+    let folder = here.real.clone();
+    let mut settings = Options { sources: vec![".".into()], quiet: true, ..Options::default() }.resolve()?;
+    // The config says how to translate, and the command line what.
+    (settings.sources, settings.selection) = Default::default();
+    let (sections, spec) = Sections::read(&settings)?;
+    let search = toolchain::find(spec.choices.rocm_path.as_deref())?;
+    let (base, windows) = (Base::working(&here), tools::is_for_windows(&search));
+    let args =
+        [from_variable("NVCC_PREPEND_FLAGS", windows)?, args.to_vec(), from_variable("NVCC_APPEND_FLAGS", windows)?];
+    let mut flags = Flags { host_compiler: host::var("NVCC_CCBIN").map(PathBuf::from), ..layers::common(&settings) };
+    let arguments = Reader { base: &base, windows }.nvcc(&args.concat(), &mut flags)?;
+    if let Some(text) = information(&arguments, &settings) {
+        return console.out(text.as_bytes()).map(|()| 0);
+    }
+    if arguments.sources.is_empty() && flags.link.is_empty() {
+        return Err(Error::new("no input files were given", "name some; `hipify-rs nvcc --help` lists the options"));
+    }
+    // A Makefile that sets CXX=nvcc exports it, and we would call ourselves. nvcc does not read these either.
+    let fixed = |chosen: Option<String>, name: &str| {
+        chosen.or(flags.host_compiler.is_none().then(|| tools::usual_compiler(&search, name)))
+    };
+    let choices = Choices {
+        cxx: fixed(spec.choices.cxx.clone(), "c++"),
+        cc: fixed(spec.choices.cc.clone(), "cc"),
+        ..spec.choices
+    };
+    let tools = Tools::find(search, &choices, &flags)?;
+    sections.aim_at(tools.rocm(), &mut settings);
+
+    let guard = scratch_folder(&folder, &args.concat())?;
+    let scratch = Canonical::existing(guard.path()).context("read", guard.path())?;
+    let out = scratch.child("hip");
+    let named = name_sources(&arguments, &flags, &mut settings)?;
+    settings.output = Some(out.clone());
+    let mirror = (!named.is_empty()).then(|| crate::project::mirror(&settings)).transpose()?;
+    if let Some(mirror) = &mirror
+        && !console.findings(&settings, mirror)?
+    {
+        return Ok(1);
+    }
+    let places = Places::of_driver(mirror.as_ref(), &folder, &out);
+    let mut warnings = BTreeSet::from_iter(tools.torch_warning(&settings));
+    let source = |(spelled, path, language): (String, PathBuf, Language)| {
+        let (file, mut flags) = (places.translation(&path).unwrap_or_else(|| spelled.clone()), flags.clone());
+        let relies = places.translation_of(&path).map(|translation| translation.relies).unwrap_or_default();
+        warnings.extend(standard::raise(&mut flags, language, relies, settings.target.rocm));
+        Source { spelled, file, language, flags }
+    };
+    let sources = named.into_iter().map(source).collect();
+    warnings.iter().for_each(|warning| console.err(format!("warning: {warning}\n").as_bytes()));
+    let driver = Driver {
+        phase: PHASES.into_iter().find(|phase| !arguments.values("phase", phase).is_empty()).unwrap_or("link"),
+        arguments,
+        flags,
+        rocm_runpath: spec.rocm_runpath,
+        sources,
+        origins: places.origins(),
+        commands: Commands { tools: &tools, places: &places, tables: &Tables::load(&settings)? },
+        scratch,
+        console,
+    };
+    driver.work()
+}
+
+impl Driver<'_> {
+    fn work(&self) -> Result<u8> {
+        if self.says("verbose") || self.says("dryrun") {
+            for (option, reason) in &self.flags.dropped {
+                self.console.err(format!("# dropped {option}: {reason}\n").as_bytes());
+            }
+        }
+        if !self.says("dryrun") && !self.says("clean") {
+            self.commands.tools.require_compiler()?;
+        }
+        match self.phase {
+            "user-dependencies" | "dependencies" | "preprocess" | "device" | "compile" => self.compile_each(),
+            _ => self.link_all(),
+        }
+    }
+}
+
+/// Sets the sources to translate, and returns each one's spelling, path and language.
+fn name_sources(
+    arguments: &Arguments,
+    flags: &Flags,
+    settings: &mut Settings,
+) -> Result<Vec<(String, PathBuf, Language)>> {
+    let mut named = Vec::new();
+    for spelled in &arguments.sources {
+        let language = layers::language(Path::new(spelled), flags).ok_or_else(|| {
+            let help =
+                "sources end in .cu, .cpp, .cc, .cxx or .c, or follow `-x cu`; PTX and cubins do not run on AMD GPUs";
+            Error::new(format!("cannot tell what to do with {spelled}"), help)
+        })?;
+        let path = source_path(Path::new(spelled))?;
+        settings.sources.push(path.clone());
+        settings.cuda_files.extend((flags.language == Some(Language::Hip)).then(|| path.clone()));
+        named.push((spelled.clone(), path, language));
+    }
+    (settings.defines, settings.undefines) = (flags.defines.clone(), flags.undefines.clone());
+    inputs::adopt(settings, &[flags])?;
+    Ok(named)
+}
+
+/// The same command gets the same folder, for the sake of compiler caches. A second run at once gets another.
+fn scratch_folder(folder: &Canonical, args: &[String]) -> Result<tempfile::TempDir> {
+    let hash = xxhash_rust::xxh3::xxh3_64(format!("{folder} {}", Syntax::Shell.line(args)).as_bytes());
+    let prefix = format!("hipify-rs-{hash:016x}");
+    let make = |random| tempfile::Builder::new().prefix(&prefix).rand_bytes(random).tempdir();
+    make(0).or_else(|_| make(8)).context("create a folder in", std::env::temp_dir())
+}
+
+/// The answer to an option that only asks a question.
+fn information(arguments: &Arguments, settings: &Settings) -> Option<String> {
+    let asks = |request| !arguments.values("driver", request).is_empty();
+    let (version, arch) = (settings.target.cuda_version, settings.target.cuda_arch);
+    let mut text = String::new();
+    if asks("help") {
+        text = super::flags::help();
+    } else if asks("version") {
+        // Build scripts read the release from a line of this form.
+        let ours = env!("CARGO_PKG_VERSION");
+        text = format!(
+            "nvcc: hipify-rs, which builds for AMD GPUs\nCuda compilation tools, release {version}, V{version}.0\nBuild hipify-rs/{ours}\n"
+        );
+    } else {
+        text.extend(asks("list-arch").then(|| format!("compute_{arch}\n")));
+        text.extend(asks("list-code").then(|| format!("sm_{arch}\n")));
+    }
+    Some(text).filter(|text| !text.is_empty())
+}

@@ -1,0 +1,12 @@
+//! Runs a build's steps, with ninja or without.
+
+pub mod costs;
+pub mod direct;
+pub mod execute;
+pub mod headers;
+pub mod history;
+pub mod jobs;
+pub mod ninja;
+mod step;
+
+pub use self::step::Step;
