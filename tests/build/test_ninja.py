@@ -36,6 +36,17 @@ def test_ninja_follows_edits_new_files_and_the_config(recorded):
     assert rebuilt() == ["b.hip", "c.hip"]
 
 
+def test_a_linked_folder_is_watched_and_its_host_files_follow_x_cu(recorded):
+    recorded.write("src/a.cu", "")
+    recorded.write("lib/b.cpp", "")
+    (recorded.path / "src/linked").symlink_to("../lib")
+    recorded.hipify(*BUILD, "--", "-x", "cu")
+    assert "hip_runtime.h" in (recorded.path / "out/linked/b.cpp").read_text()
+    recorded.write("lib/c.h", "cudaStream_t s;\n")
+    recorded.run("ninja", "-C", "out")
+    assert "hipStream_t s;" in (recorded.path / "out/linked/c.h").read_text()
+
+
 def test_the_checkout_and_the_build_move_together(recorded):
     for name in ["src/a.cu", "src/b.cu"]:
         recorded.write(f"old/{name}", '#include "h.h"\n')

@@ -1,7 +1,10 @@
 //! Tells translation what the targets need.
 
+mod folders;
+
 use std::path::{Path, PathBuf};
 
+pub use self::folders::folders;
 use super::command::tools::Tools;
 use super::flags::{Flags, Language};
 use super::spec::TargetSpec;
@@ -75,21 +78,4 @@ fn host_files(source: &Path, out: Option<&Canonical>, found: &mut Vec<PathBuf>) 
     found.extend(
         files.map(|entry| entry.path()).filter(|path| matches!(Language::of(path), Some(Language::Cxx | Language::C))),
     );
-}
-
-/// A folder and those below it, but for links, hidden ones and build folders.
-pub fn folders(top: &Path, out: Option<&Canonical>) -> Vec<PathBuf> {
-    let (mut found, mut next) = (vec![top.to_owned()], 0);
-    while let Some(folder) = found.get(next) {
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        let below = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_dir()));
-        let below = below.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).map(|it| it.path());
-        let built = |path: &PathBuf| {
-            out.is_some_and(|out| out.as_path() == path)
-                || ["build.ninja", "pyvenv.cfg"].iter().any(|it| path.join(it).exists())
-        };
-        found.extend(below.filter(|path| !built(path)));
-        next += 1;
-    }
-    found
 }
