@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import csv
+import json
 import os
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 _NAME = "hipify-rs.exe" if os.name == "nt" else "hipify-rs"
 
@@ -66,14 +70,33 @@ def run(args: Sequence[str], *, show: bool, env: Mapping[str, str] | None = None
         raise HipifyError(_diagnostic(lines, process.returncode))
 
 
-def ask(args: Sequence[str]) -> tuple[bytes, str]:
-    """Runs a command, and returns its answer and what it had to say."""
+def ask(args: Sequence[str]) -> bytes:
+    """Runs a command, and returns its answer."""
     with _start(args, subprocess.PIPE, None) as process:
         answer, raw = process.communicate()
     said = raw.decode("utf-8", "replace")
     if process.returncode != 0:
         raise HipifyError(_diagnostic(said.splitlines(), process.returncode))
-    return answer, said
+    return answer
+
+
+def converse(args: Sequence[str], answers: Mapping[str, Callable[[Any], object]]) -> None:
+    """Runs a command that asks questions. Each is a line of JSON, `[name, details]`, and so is its answer."""
+    # A file, because a pipe that nobody reads would fill up.
+    with tempfile.TemporaryFile() as messages:
+        # If the program has gone, its status and its messages say why.
+        with contextlib.suppress(BrokenPipeError), _start(args, messages.fileno(), None, subprocess.PIPE) as process:
+            assert process.stdin is not None and process.stdout is not None
+            for line in process.stdout:
+                name, details = json.loads(line)
+                answer = json.dumps(answers[name](details), ensure_ascii=False)
+                process.stdin.write(answer.encode("utf-8", "replace") + b"\n")
+                process.stdin.flush()
+        messages.seek(0)
+        said = messages.read().decode("utf-8", "replace")
+    if process.returncode != 0:
+        raise HipifyError(_diagnostic(said.splitlines(), process.returncode))
+    print(said, end="", file=sys.stderr)
 
 
 def say(text: str) -> None:
@@ -82,12 +105,12 @@ def say(text: str) -> None:
     print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
 
 
-def _start(args: Sequence[str], stderr: int, env: Mapping[str, str] | None) -> subprocess.Popen[bytes]:
+def _start(
+    args: Sequence[str], stderr: int, env: Mapping[str, str] | None, stdin: int = subprocess.DEVNULL
+) -> subprocess.Popen[bytes]:
     binary = find_binary()
     try:
-        return subprocess.Popen(
-            [binary, *args], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=stderr, env=env
-        )
+        return subprocess.Popen([binary, *args], stdin=stdin, stdout=subprocess.PIPE, stderr=stderr, env=env)
     except OSError as cause:
         raise HipifyError(f"cannot run {binary}: {cause}\n  help: install hipify-rs again") from cause
 

@@ -82,7 +82,7 @@ def inputs(target: Target, options: Sequence[str]) -> list[Path]:
     with tempfile.TemporaryDirectory() as temporary:
         out = Path(temporary).resolve()
         # Any architecture reads the same files.
-        answer, _ = _binary.ask(["plan", *_request([target], out), *options, "--arch=gfx942", "--list-inputs"])
+        answer = _binary.ask(["plan", *_request([target], out), *options, "--arch=gfx942", "--list-inputs"])
     paths = (Path(os.path.normpath(out / name)) for name in json.loads(answer))
     return [path for path in paths if path.is_file()]
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{note, print};
 use crate::config::{Settings, Spelling};
 use crate::error::{IoContext, Result};
-use crate::lex::{Kind, Source, WordFilter};
+use crate::lex::{Kind, Source, WordFilter, encoding};
 use crate::output::{Manifest, write_if_changed};
 use crate::paths::with_forward_slashes;
 use crate::simulate::{LIBRARY, Simulation};
@@ -63,7 +63,9 @@ fn tools() -> Result<()> {
 }
 
 fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf], simulate: &str) -> Result<ExitCode> {
-    let mut settings = Settings { spelling: Spelling::Relative, ..super::twins::settings(request)? };
+    let arguments = encoding::text(&std::fs::read(request).context("read", request)?);
+    let settings = super::request::settings(arguments.lines().filter(|line| !line.is_empty()), request.display())?;
+    let mut settings = Settings { spelling: Spelling::Relative, ..settings };
     let target = plan::cmake::Target::read(flags, rocm, simulate, &mut settings)?;
     let mirror = project::mirror(&settings)?;
     let code = super::translate::report(&settings, &mirror)?;

@@ -1,5 +1,6 @@
 //! Our commands, and other tools' flags turned into our settings.
 
+mod beside;
 mod check;
 mod cmake;
 mod doctor;
@@ -9,10 +10,10 @@ mod nvcc;
 mod perl;
 mod plan;
 mod python;
+mod request;
 mod run;
 mod simulate;
 mod translate;
-mod twins;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -67,7 +68,7 @@ enum Command {
     Cmake(cmake::Command),
     /// For `hipify_rs.hipify_python`
     #[command(hide = true)]
-    Twins(twins::Args),
+    Beside,
     /// For a simulated program
     #[command(hide = true, subcommand)]
     Simulator(crate::simulate::helper::Request),
@@ -108,7 +109,7 @@ fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
         Some(Command::Doctor(args)) => doctor::run(&args),
         Some(Command::Perl) => perl::run(&[]),
         Some(Command::Cmake(command)) => cmake::run(&command),
-        Some(Command::Twins(args)) => twins::run(&args),
+        Some(Command::Beside) => beside::run(),
         Some(Command::Replan) => plan::again(),
         Some(Command::Step(step)) => plan::step(&step),
         None if args.len() <= 1 && crate::config::Options::default().resolve()?.sources.is_empty() => {

@@ -4,6 +4,7 @@ import shutil
 import sys
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -91,7 +92,7 @@ def test_hipify_python_takes_any_mix_of_names(drives):
     assert '#include "../a_hip.cuh"' in text
 
 
-def test_hipify_python_waits_for_a_held_file_and_then_reports_it(drives, monkeypatch):
+def test_hipify_python_waits_for_a_held_file_and_then_reports_it(drives):
     place = drives[0]
     place.write({"k.cu": "cudaStream_t first;\n"})
     translation = hipify(place.real, place.real / "k.cu")
@@ -100,5 +101,11 @@ def test_hipify_python_waits_for_a_held_file_and_then_reports_it(drives, monkeyp
         with pytest.raises(HipifyError, match=r"cannot write .*k\.hip"):
             hipify(place.real, place.real / "k.cu")
         assert "first" in held.read()
-        monkeypatch.setattr(time, "sleep", lambda _: held.close())
-        assert "second" in hipify(place.real, place.real / "k.cu").read_text()
+        with ThreadPoolExecutor() as pool:
+            again = pool.submit(hipify, place.real, place.real / "k.cu")
+            while not again.done() and not any(place.real.glob(".hipify-*")):
+                time.sleep(0.01)
+            # The new file is ready, so the first tries to put it in place fail.
+            time.sleep(0.05)
+            held.close()
+        assert "second" in again.result().read_text()
