@@ -11,7 +11,7 @@ pub use topic::topic;
 
 use crate::config::Target;
 use crate::diagnostic::{FileFindings, Finding, Severity, total};
-use crate::project::Outline;
+use crate::project::GraphFile;
 
 pub struct Outcome {
     pub target: Target,
@@ -28,24 +28,24 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn new(target: Target, findings: Vec<FileFindings>, outline: &[Outline], known: usize) -> Self {
+    pub fn new(target: Target, findings: Vec<FileFindings>, include_graph: &[GraphFile], known: usize) -> Self {
         let is_error = |finding: &Finding| finding.code.severity() == Severity::Error;
         let broken: FxHashSet<_> =
             findings.iter().filter(|file| file.findings.iter().any(is_error)).map(|file| &file.path).collect();
-        let mut includers = vec![Vec::new(); outline.len()];
-        for (number, file) in outline.iter().enumerate() {
+        let mut includers = vec![Vec::new(); include_graph.len()];
+        for (number, file) in include_graph.iter().enumerate() {
             file.includes.iter().for_each(|&inner| includers[inner].push(number));
         }
-        let mut blocked: Vec<_> = outline.iter().map(|file| broken.contains(&file.path)).collect();
-        let mut waiting: Vec<_> = (0..outline.len()).filter(|&number| blocked[number]).collect();
+        let mut blocked: Vec<_> = include_graph.iter().map(|file| broken.contains(&file.path)).collect();
+        let mut waiting: Vec<_> = (0..include_graph.len()).filter(|&number| blocked[number]).collect();
         while let Some(number) = waiting.pop() {
             waiting.extend(includers[number].iter().filter(|&&outer| !std::mem::replace(&mut blocked[outer], true)));
         }
-        let units = outline.iter().zip(blocked).filter(|(file, _)| file.is_unit);
+        let units = include_graph.iter().zip(blocked).filter(|(file, _)| file.is_unit);
         let mut units: Vec<_> = units.map(|(file, blocked)| (file.path.clone(), blocked)).collect();
         units.sort();
         let totals = [Severity::Error, Severity::Warning, Severity::Note].map(|severity| total(&findings, severity));
-        Self { target, files: outline.len(), findings, units, totals, known }
+        Self { target, files: include_graph.len(), findings, units, totals, known }
     }
 
     pub fn blocked_units(&self) -> usize {

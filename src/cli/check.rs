@@ -12,7 +12,7 @@ use crate::diagnostic::Severity;
 use crate::error::{Error, IoContext, Result};
 use crate::output;
 use crate::paths::Canonical;
-use crate::project::{self, Ending, Twin};
+use crate::project::{self, Mode, Translation};
 use crate::report::{Paths, count, github, html, json, overview, sarif};
 use crate::translate::{Context, Role};
 
@@ -65,9 +65,10 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
 
     let mut context = Context::new(&settings)?;
     context.detailed = format != Format::Text || baseline.is_some() || args.write_baseline.is_some();
-    let keep =
-        |twin: &Twin| Ok(if format == Format::Html { html::pack(twin.original, twin.text) } else { String::new() });
-    let done = project::translate(&settings, &context, Ending::Report, &keep)?;
+    let keep = |translation: &Translation| {
+        Ok(if format == Format::Html { html::pack(translation.original, translation.text) } else { String::new() })
+    };
+    let done = project::translate(&settings, &context, Mode::Report, &keep)?;
     if done.files.is_empty() {
         let message = format!("found no C, C++ or CUDA file in {}", settings.sources[0].display());
         return Err(Error::new(message, "name the folder that holds the sources, and see that --exclude leaves some"));
@@ -80,7 +81,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let known = baseline.map_or(0, |baseline| baseline.subtract(&mut findings));
-    let mut outcome = Outcome::new(settings.target, findings, &done.outline, known);
+    let mut outcome = Outcome::new(settings.target, findings, &done.include_graph, known);
     let fail_on = args.fail_on.unwrap_or(policy.fail_on);
     let fails = outcome.each().any(|(_, finding)| fail_on.is_met_by(finding.code.severity()));
     if settings.quiet {
@@ -115,9 +116,9 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
 
 fn format_of(path: &Path) -> Option<Format> {
     let name = path.file_name()?.to_str()?.to_ascii_lowercase();
-    let endings =
+    let extensions =
         [(".sarif", Format::Sarif), (".sarif.json", Format::Sarif), (".json", Format::Json), (".html", Format::Html)];
-    endings.into_iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, format)| format)
+    extensions.into_iter().find(|(extension, _)| name.ends_with(extension)).map(|(_, format)| format)
 }
 
 /// A slip such as `check -o a.cu b.cu` must not cost a source.

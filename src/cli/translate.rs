@@ -1,4 +1,4 @@
-//! The main job, and its other endings: standard output, a diff, and in place.
+//! The main job, and its other modes: standard output, a diff, and in place.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::config::{Options, Settings};
 use crate::diagnostic::{FileFindings, Severity, total};
 use crate::error::{Error, IoContext, Result};
 use crate::paths::{Canonical, WorkingFolder};
-use crate::project::{self, Ending, Mirror, Twin, Unit, Warps};
+use crate::project::{self, Mirror, Mode, Translation, Unit, Warps};
 use crate::report::{Paths, count, diff, text};
 use crate::translate::{Context, Role};
 
@@ -76,12 +76,12 @@ fn one_file(settings: &Settings, path: Option<&PathBuf>, original: &[u8], as_dif
 
 fn show_diff(settings: &Settings) -> Result<ExitCode> {
     let here = WorkingFolder::get().context("read", "the working folder")?;
-    let compare = |twin: &Twin| {
-        let new = twin.source.with_file_name(twin.output.rsplit('/').next().unwrap_or(twin.output));
-        let [old, new] = [twin.source, &new].map(|path| here.spell(path));
-        Ok(if twin.is_forward { Vec::new() } else { diff::unified(&old, &new, twin.original, twin.text) })
+    let compare = |&Translation { source, output, original, text, is_forward }: &Translation| {
+        let new = source.with_file_name(output.rsplit('/').next().unwrap_or(output));
+        let [old, new] = [source, &new].map(|path| here.spell(path));
+        Ok(if is_forward { Vec::new() } else { diff::unified(&old, &new, original, text) })
     };
-    let done = project::translate(settings, &Context::new(settings)?, Ending::Report, &compare)?;
+    let done = project::translate(settings, &Context::new(settings)?, Mode::Report, &compare)?;
     let changes: Vec<_> = done.files.iter().map(|(.., change)| change).filter(|change| !change.is_empty()).collect();
     changes.iter().try_for_each(print)?;
     let summary = format!("{} of {} would change", changes.len(), count(done.files.len(), "file"));

@@ -14,7 +14,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::lex::encoding;
 use crate::mappings::compat;
 use crate::paths::between;
-use crate::project::{self, Ending, Twin};
+use crate::project::{self, Mode, Translation};
 use crate::translate::Context;
 
 #[derive(clap::Args)]
@@ -51,8 +51,10 @@ pub fn settings(request: &Path) -> Result<Settings> {
 pub fn run(args: &Args) -> Result<ExitCode> {
     let settings = Settings { spelling: Spelling::Marked, output: None, ..settings(&args.request)? };
     let context = Context::new(&settings)?;
-    let keep = |twin: &Twin| Ok((twin.text.to_vec(), twin.is_forward, encoding::narrowed(twin.original).into_owned()));
-    let done = project::translate(&settings, &context, Ending::Report, &keep)?;
+    let keep = |translation: &Translation| {
+        Ok((translation.text.to_vec(), translation.is_forward, encoding::narrowed(translation.original).into_owned()))
+    };
+    let done = project::translate(&settings, &context, Mode::Report, &keep)?;
     let files = done.files.iter().map(|(source, output, (text, is_forward, original))| {
         let forwards_to = |other: &&(_, String, _)| text.contains_str(format!("\"{}\"", between(output, &other.1)));
         let pieces = match is_forward.then(|| done.files.iter().find(forwards_to)).flatten() {

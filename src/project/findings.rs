@@ -81,22 +81,22 @@ fn why_native(graph: &Graph, number: usize) -> Option<Finding> {
 }
 
 /// A file in the include graph.
-pub struct Outline {
+pub struct GraphFile {
     pub path: String,
     /// A unit in SRC that is the project's own work.
     pub is_unit: bool,
-    /// Places in the list of outlines.
+    /// Places in the list of these files.
     pub includes: Vec<usize>,
 }
 
-pub fn outline(graph: &Graph, units: &[(usize, Unit)]) -> Vec<Outline> {
-    let outline = |(number, node): (usize, &super::graph::Node)| {
+pub fn include_graph(graph: &Graph, units: &[(usize, Unit)]) -> Vec<GraphFile> {
+    let file = |(number, node): (usize, &super::graph::Node)| {
         let is_unit = !node.is_copy && units.binary_search_by_key(&number, |unit| unit.0).is_ok();
         let edges = node.facts.iter().flat_map(|facts| &facts.edges).chain(graph.forced.iter().filter(|_| is_unit));
         let path = node.file.path().to_string_lossy().into_owned();
-        Outline { path, is_unit, includes: edges.map(|edge| edge.file).collect() }
+        GraphFile { path, is_unit, includes: edges.map(|edge| edge.file).collect() }
     };
-    graph.nodes.iter().enumerate().map(outline).collect()
+    graph.nodes.iter().enumerate().map(file).collect()
 }
 
 /// Takes the nodes' findings, but for the names that the project supplies itself.

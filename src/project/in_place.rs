@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{Ending, Translated, Twin};
+use super::{Mode, Translated, Translation};
 use crate::config::Settings;
 use crate::error::{Error, IoContext, Result};
 use crate::mappings::compat;
@@ -12,18 +12,17 @@ use crate::translate::Context;
 /// What each file comes back with says whether it changed.
 pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
     let context = Context::new(settings)?;
-    let keep = |twin: &Twin| {
-        let name = twin.output.rsplit('/').next().unwrap_or(twin.output);
-        let target = twin.source.with_file_name(name);
-        let changes = !twin.is_forward && (twin.text != twin.original || target != twin.source);
-        if changes && target != twin.source && fs::symlink_metadata(&target).is_ok() {
-            let message = format!("{} would become {}, which exists", twin.source.display(), target.display());
+    let keep = |&Translation { source, output, original, text, is_forward }: &Translation| {
+        let target = source.with_file_name(output.rsplit('/').next().unwrap_or(output));
+        let changes = !is_forward && (text != original || target != source);
+        if changes && target != source && fs::symlink_metadata(&target).is_ok() {
+            let message = format!("{} would become {}, which exists", source.display(), target.display());
             return Err(Error::new(message, "move that file away"));
         }
-        Ok(changes.then(|| (target, twin.original.to_vec(), twin.text.to_vec())))
+        Ok(changes.then(|| (target, original.to_vec(), text.to_vec())))
     };
-    let Translated { root, files, units, include_dirs, compat, findings, outline, inputs } =
-        super::translate(settings, &context, Ending::InPlace, &keep)?;
+    let Translated { root, files, units, include_dirs, compat, findings, include_graph, inputs } =
+        super::translate(settings, &context, Mode::InPlace, &keep)?;
     let folder = root.as_path().join(compat::FOLDER);
     for (name, text) in compat.texts(&context.target) {
         fs::create_dir_all(&folder).context("create", &folder)?;
@@ -41,5 +40,5 @@ pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
         }
     }
     let files = files.into_iter().map(|(source, output, change)| (source, output, change.is_some())).collect();
-    Ok(Translated { root, files, units, include_dirs, compat, findings, outline, inputs })
+    Ok(Translated { root, files, units, include_dirs, compat, findings, include_graph, inputs })
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, Unit};
+use super::{Mode, Unit};
 use crate::config::Settings;
 use crate::diagnostic::{Code, FileFindings, Finding};
 use crate::error::{Error, Result};
@@ -48,7 +48,9 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
     let context = Context::new(settings)?;
     output.begin()?;
 
-    let done = super::translate(settings, &context, Ending::Mirror, &|twin| output.write(twin.output, twin.text))?;
+    let done = super::translate(settings, &context, Mode::Mirror, &|translation| {
+        output.write(translation.output, translation.text)
+    })?;
     let written = done.files.iter().filter(|(.., written)| written.changed).count();
     let mut mirror =
         Mirror { manifest: Manifest::default(), units: done.units, findings: done.findings, written, removed: 0 };

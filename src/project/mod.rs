@@ -1,5 +1,5 @@
 //! A whole tree: the include graph and the outputs' names. Writing, diffing and checking are one pipeline with
-//! different endings.
+//! different modes.
 
 mod copies;
 mod findings;
@@ -11,15 +11,16 @@ mod names;
 mod progress;
 mod read;
 mod resolve;
-mod run;
+mod schedule;
 mod single;
 mod tree;
 mod unreached;
+mod visit;
 mod walk;
 
 use std::path::{Path, PathBuf};
 
-pub use findings::Outline;
+pub use findings::GraphFile;
 pub use in_place::in_place;
 pub use mirror::{Mirror, mirror};
 use rayon::prelude::*;
@@ -35,24 +36,25 @@ use crate::output::{FolderKind, Stamp};
 use crate::paths::Canonical;
 use crate::translate::{Context, Native, Relies, Role};
 
+/// What the translations are for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    /// Twins for OUT, with `#line`.
+pub enum Mode {
+    /// For OUT, with `#line`.
     Mirror,
-    /// Twins that take their sources' places.
+    /// To take their sources' places.
     InPlace,
-    /// Twins that are only looked at.
+    /// Only to be looked at.
     Report,
 }
 
 /// One file's translation.
-pub struct Twin<'a> {
+pub struct Translation<'a> {
     pub source: &'a Path,
     /// Relative to OUT.
     pub output: &'a str,
     pub original: &'a [u8],
     pub text: &'a [u8],
-    /// The source is a further name of a file, and `text` only includes that one's twin.
+    /// The source is a further name of a file, and `text` only includes that one's translation.
     pub is_forward: bool,
 }
 
@@ -79,12 +81,12 @@ pub struct Translated<T> {
     pub units: Vec<Unit>,
     /// Each `-I` folder that exists, and its mirror.
     pub include_dirs: Vec<(Canonical, FolderKind, String)>,
-    /// The compatibility headers that the twins include, directly or not.
+    /// The compatibility headers that the translations include, directly or not.
     pub compat: Needs,
     /// Sorted by path.
     pub findings: Vec<FileFindings>,
-    /// The include graph, for [`Ending::Report`] alone.
-    pub outline: Vec<Outline>,
+    /// The include graph, for [`Mode::Report`] alone.
+    pub include_graph: Vec<GraphFile>,
     /// All that was read or looked for.
     pub inputs: Vec<(PathBuf, Stamp)>,
 }
@@ -95,32 +97,32 @@ pub fn use_threads(settings: &Settings) {
     let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
 }
 
-/// Translates the sources and all that they include, and hands each twin to `sink`, from several threads.
+/// Translates the sources and all that they include, and hands each translation to `sink`, from several threads.
 pub fn translate<T: Send>(
     settings: &Settings,
     context: &Context,
-    ending: Ending,
-    sink: &(dyn Fn(&Twin) -> Result<T> + Sync),
+    mode: Mode,
+    sink: &(dyn Fn(&Translation) -> Result<T> + Sync),
 ) -> Result<Translated<T>> {
     use_threads(settings);
-    let (tree, mut found) = walk::walk(settings, ending != Ending::InPlace)?;
+    let (tree, mut found) = walk::walk(settings, mode != Mode::InPlace)?;
     // A file's own name comes before any link to it.
     let mut files: Vec<_> = found.files.iter().chain(found.aliases.iter().map(|alias| &alias.target)).collect();
     files.sort_by_key(|file| (file.is_link, &file.folder.mirror, &file.name));
-    let search = resolve::Search::new(settings, &tree, &found.files, ending != Ending::InPlace);
-    let mut done = run::Run { settings, context, search: &search, ending, sink }.all(&files)?;
+    let search = resolve::Search::new(settings, &tree, &found.files, mode != Mode::InPlace);
+    let mut done = schedule::translate_all(&visit::Visitor { settings, context, search: &search, mode, sink }, &files)?;
     found.failures.append(&mut done.failures);
     combined(found.failures)?;
 
     let graph = &mut done.graph;
-    let mut units =
-        findings::units(graph, |number| done.twins[number].as_ref().map_or(Native::No, |twin| twin.1.clone()));
+    let native = |number: usize| done.delivered[number].as_ref().map_or(Native::No, |it| it.native.clone());
+    let mut units = findings::units(graph, native);
     findings::explain_warps(graph, &units, context.target.warp);
     let in_sources = files.iter().filter_map(|file| graph.number(file)).max().map_or(0, |last| last + 1);
     units.retain(|(number, _)| *number < in_sources);
     copies::fold(graph, tree.root.as_path());
     unreached::drop_findings(graph, context);
-    let outline = if ending == Ending::Report { findings::outline(graph, &units) } else { Vec::new() };
+    let include_graph = if mode == Mode::Report { findings::include_graph(graph, &units) } else { Vec::new() };
     found.warnings.extend(findings::collect(graph, &done.left_outside));
     found.warnings.sort_by(|a, b| a.path.cmp(&b.path));
 
@@ -131,12 +133,14 @@ pub fn translate<T: Send>(
         let links = found.dangling.into_iter().map(|link| (link, Stamp::MISSING));
         folders.chain(links).chain(graph.nodes.iter().map(|node| (node.file.path(), node.stamp))).collect()
     };
-    let twin = |(node, twin): (&graph::Node, Option<(T, _)>)| Some((node.file.path(), node.file.output(), twin?.0));
+    let file = |(node, delivered): (&graph::Node, Option<visit::Delivered<T>>)| {
+        Some((node.file.path(), node.file.output(), delivered?.result))
+    };
     let (mut files, inputs) =
-        rayon::join(|| graph.nodes.iter().zip(done.twins).filter_map(twin).collect::<Vec<_>>(), inputs);
+        rayon::join(|| graph.nodes.iter().zip(done.delivered).filter_map(file).collect::<Vec<_>>(), inputs);
     for alias in found.aliases {
-        let text = run::forwarding(&alias.output, &alias.target.output());
-        let said = sink(&Twin {
+        let text = visit::forwarding(&alias.output, &alias.target.output());
+        let said = sink(&Translation {
             source: &alias.source,
             output: &alias.output,
             original: &text,
@@ -161,7 +165,7 @@ pub fn translate<T: Send>(
     } else {
         std::mem::forget(spent);
     }
-    Ok(Translated { root, files, units, include_dirs, compat, findings: found.warnings, outline, inputs })
+    Ok(Translated { root, files, units, include_dirs, compat, findings: found.warnings, include_graph, inputs })
 }
 
 fn combined(mut failures: Vec<Error>) -> Result<()> {

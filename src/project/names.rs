@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use super::Ending;
+use super::Mode;
 use super::tree::File;
 use crate::config::Settings;
 use crate::error::{Error, Result};
@@ -20,14 +20,14 @@ pub struct Outputs<'a> {
 }
 
 impl<'a> Outputs<'a> {
-    pub fn new(settings: &'a Settings, ending: Ending) -> Self {
+    pub fn new(settings: &'a Settings, mode: Mode) -> Self {
         let holds_sources = |out: &&Canonical| settings.sources.iter().any(|source| source.starts_with(out));
-        let around_sources = settings.output.as_ref().filter(|_| ending == Ending::Mirror).filter(holds_sources);
+        let around_sources = settings.output.as_ref().filter(|_| mode == Mode::Mirror).filter(holds_sources);
         Self {
             around_sources,
             sources: &settings.sources,
             claimed: FxHashMap::default(),
-            checked: ending != Ending::Report,
+            checked: mode != Mode::Report,
         }
     }
 

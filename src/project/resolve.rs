@@ -1,4 +1,4 @@
-//! Finds includes as the compiler does, and says how a twin must name another twin.
+//! Finds includes as the compiler does, and says how a translation must name another.
 
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +15,7 @@ use crate::translate::{Include, Resolution, Resolver};
 pub struct Search<'a> {
     pub tree: &'a Tree,
     pub include_dirs: Vec<(Arc<Folder>, FolderKind)>,
-    /// Whether the files that lie outside SRC get twins.
+    /// Whether the files that lie outside SRC get translations.
     pub mirrors_outside: bool,
     spelling: Spelling,
     out: Option<&'a Canonical>,
@@ -68,10 +68,10 @@ impl<'a> Search<'a> {
 pub struct FileResolver<'a, 's> {
     pub search: &'a Search<'s>,
     pub file: &'a File,
-    /// False where no twins are written, and includes stay as they are.
+    /// False where no translations are written, and includes stay as they are.
     pub rewrites: bool,
     pub found: Vec<File>,
-    /// Headers outside SRC that get no twin.
+    /// Headers outside SRC that get no translation.
     pub left_outside: Vec<File>,
     /// For a second name of a file: the folder of its first. Cleared once an include resolves otherwise from there.
     pub same_as: Option<&'a Arc<Folder>>,
@@ -117,10 +117,10 @@ impl Resolver for FileResolver<'_, '_> {
 }
 
 impl FileResolver<'_, '_> {
-    /// A new name, with its delimiters, unless the old one leads to the twin from the mirror of `start`.
+    /// A new name, with its delimiters, unless the old one leads to the translation from the mirror of `start`.
     fn spelling(&self, file: &File, start: &Folder, include: &Include) -> Option<String> {
-        let (name, twin) = (include.name, file.output());
-        let is_renamed = !twin.ends_with(&*file.name);
+        let (name, output) = (include.name, file.output());
+        let is_renamed = !output.ends_with(&*file.name);
         let hip_name = if is_renamed { format!("{}hip", &name[..name.len() - 2]) } else { name.to_owned() };
         let (open, close) = if include.quoted { ('"', '"') } else { ('<', '>') };
         let spelling = self.search.spelling;
@@ -128,23 +128,24 @@ impl FileResolver<'_, '_> {
             return Some(format!("{MARK}{}{MARK}{open}{name}{close}{MARK}", file.path().display()));
         }
         // In place, all folders stay where they are.
-        if !self.search.mirrors_outside || spelling == Spelling::AsWritten && leads_to(&start.mirror, &hip_name, &twin)
+        if !self.search.mirrors_outside
+            || spelling == Spelling::AsWritten && leads_to(&start.mirror, &hip_name, &output)
         {
             return is_renamed.then(|| format!("{open}{hip_name}{close}"));
         }
-        Some(format!("\"{}\"", between(&self.file.folder.mirror, &twin)))
+        Some(format!("\"{}\"", between(&self.file.folder.mirror, &output)))
     }
 }
 
 /// A `..` after a folder's name does not count, because that folder may have no mirror.
-fn leads_to<'a>(mut mirror: &'a str, mut name: &'a str, twin: &str) -> bool {
+fn leads_to<'a>(mut mirror: &'a str, mut name: &'a str, output: &str) -> bool {
     loop {
         if let Some(rest) = name.strip_prefix("./") {
             name = rest;
         } else if let (Some(rest), Some(folder)) = (name.strip_prefix("../"), mirror.strip_suffix('/')) {
             (name, mirror) = (rest, folder.rfind('/').map_or("", |slash| &folder[..=slash]));
         } else {
-            return twin.strip_prefix(mirror) == Some(name);
+            return output.strip_prefix(mirror) == Some(name);
         }
     }
 }

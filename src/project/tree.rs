@@ -30,7 +30,7 @@ pub struct Entry {
 
 pub struct Folder {
     pub path: Canonical,
-    /// Relative to OUT, and empty or ending in `/`.
+    /// Relative to OUT, and empty or mode in `/`.
     pub mirror: String,
     pub stamp: Stamp,
     /// Sorted by [`key`].
@@ -58,7 +58,7 @@ impl File {
     }
 
     pub fn output(&self) -> String {
-        [&self.folder.mirror[..], &twin_name(&self.name)].concat()
+        [&self.folder.mirror[..], &output_name(&self.name)].concat()
     }
 
     /// Equal for one entry of one folder.
@@ -67,7 +67,7 @@ impl File {
     }
 }
 
-pub fn twin_name(name: &str) -> Cow<'_, str> {
+pub fn output_name(name: &str) -> Cow<'_, str> {
     if name.ends_with(['u', 'U']) && Role::of(name) == Some(Role::Cuda) {
         [&name[..name.len() - 2], "hip"].concat().into()
     } else {

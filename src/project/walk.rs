@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::tree::{Entry, File, Folder, Kind, Tree, twin_name};
+use super::tree::{Entry, File, Folder, Kind, Tree, output_name};
 use crate::config::Settings;
 use crate::diagnostic::{Code, FileFindings, Finding};
 use crate::error::{Error, IoContext, Result};
@@ -180,7 +180,7 @@ impl Walk<'_> {
                         None => found.files.push(target),
                         Some(_) => found.aliases.push(Alias {
                             source: path(),
-                            output: format!("{mirror}{}", twin_name(&entry.name)),
+                            output: format!("{mirror}{}", output_name(&entry.name)),
                             target,
                         }),
                     }

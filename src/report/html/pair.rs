@@ -30,8 +30,8 @@ pub fn pack(original: &[u8], translation: &[u8]) -> String {
         Some(*gain)
     });
     let at = std::iter::once(0).chain(gains).zip(0..).min_by_key(|(gain, _)| -gain).map_or(0, |(_, at)| at);
-    let twin = |index: usize| new.get(if index < at { index } else { index + extra }).copied().unwrap_or("");
-    let changed = (0..old.len()).map(|index| (index, twin(index))).filter(|&(index, line)| old[index] != line);
+    let translated = |index: usize| new.get(if index < at { index } else { index + extra }).copied().unwrap_or("");
+    let changed = (0..old.len()).map(|index| (index, translated(index))).filter(|&(index, line)| old[index] != line);
     let pair = Pair { text: &text, added: &new[at..at + extra], at, changed: changed.collect() };
     let mut packer = DeflateEncoder::new(Vec::new(), Compression::new(3));
     let _ = packer.write_all(&serde_json::to_vec(&pair).unwrap_or_default());

@@ -1,0 +1,144 @@
+//! One file's turn: it is read and analysed, and its translation goes to the sink if enough is known to finish it.
+
+use std::path::Path;
+
+use super::graph::{self, Graph};
+use super::read::read_source;
+use super::resolve::{FileResolver, Search};
+use super::tree::File;
+use super::{Mode, Translation};
+use crate::config::Settings;
+use crate::diagnostic::Finding;
+use crate::error::{Error, Result};
+use crate::lex::encoding;
+use crate::mappings::compat;
+use crate::output::Stamp;
+use crate::paths::{between, spelled_from};
+use crate::translate::{self, Context, Edge, Facts, Inherited, Input, Native, Role};
+
+/// What all the visits of a run share.
+pub struct Visitor<'a, T> {
+    pub settings: &'a Settings,
+    pub context: &'a Context,
+    pub search: &'a Search<'a>,
+    pub mode: Mode,
+    pub sink: &'a (dyn Fn(&Translation) -> Result<T> + Sync),
+}
+
+/// How much is known of the project as a whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Knowledge {
+    /// Some files have not been read.
+    Partial,
+    /// All have, so none is put off any more.
+    Complete { distinct_results: bool },
+}
+
+pub enum Visit<T> {
+    Translated(Reading, Delivered<T>),
+    /// Its translation depends on files that have not been read, so it needs another visit.
+    PutOff(Reading),
+    /// The run goes on, so that all such files are named at once.
+    Unreadable(Error),
+}
+
+/// What a file holds.
+pub struct Reading {
+    /// Its edges hold places in `included`.
+    pub facts: Facts,
+    pub findings: Vec<Finding>,
+    pub included: Vec<File>,
+    pub left_outside: Vec<File>,
+    pub stamp: Stamp,
+}
+
+/// What remains of a translation once the sink has had it.
+pub struct Delivered<T> {
+    /// What the sink returned.
+    pub result: T,
+    /// A unit's warps.
+    pub native: Native,
+}
+
+impl<T> Visitor<'_, T> {
+    /// An error is the sink's, and ends the run.
+    pub fn visit(&self, graph: &Graph, number: usize, knowledge: Knowledge) -> Result<Visit<T>> {
+        let node = &graph.nodes[number];
+        let (source, output) = (node.file.path(), node.file.output());
+        let (original, stamp) = match read_source(&source) {
+            Ok(read) => read,
+            Err(failure) => return Ok(Visit::Unreadable(failure)),
+        };
+        let bytes = encoding::narrowed(&original);
+        let compat_folder = between(&output, &[compat::FOLDER, "/"].concat());
+        let input = Input {
+            bytes: &bytes,
+            role: node.role,
+            compat_folder: Some(compat_folder.trim_end_matches('/')),
+            distinct_results: knowledge == Knowledge::Complete { distinct_results: true },
+        };
+        let first_name = node.first_name.filter(|_| node.role == Role::Header).map(|first| &graph.nodes[first].file);
+        let (found, left_outside) = Default::default();
+        let same_as = first_name.map(|first| &first.folder);
+        let mut resolver =
+            FileResolver { search: self.search, file: &node.file, rewrites: true, found, left_outside, same_as };
+        let mut draft = translate::analyse(self.context, &input, &mut resolver);
+        let FileResolver { found: included, left_outside, same_as, .. } = resolver;
+        let deliver = |text: &[u8], is_forward, native| {
+            let translation = Translation { source: &source, output: &output, original: &original, text, is_forward };
+            (self.sink)(&translation).map(|result| Delivered { result, native })
+        };
+
+        if let Some(first) = first_name.filter(|_| same_as.is_some()) {
+            let delivered = deliver(&forwarding(&output, &first.output()), true, Native::No)?;
+            let edges = vec![Edge { file: 0, at: 0, late: false, switches: Vec::new() }];
+            let facts = Facts { edges, ..Facts::default() };
+            let reading = Reading { facts, findings: Vec::new(), included: vec![first.clone()], left_outside, stamp };
+            return Ok(Visit::Translated(reading, delivered));
+        }
+        let Some(inherited) = self.inherited(graph, node.role, &draft.facts, &included, knowledge) else {
+            let reading = Reading { facts: draft.facts, findings: draft.findings, included, left_outside, stamp };
+            return Ok(Visit::PutOff(reading));
+        };
+        let text = draft.text(&input, &inherited, || self.origin(&source), &self.context.target);
+        let delivered = deliver(&text, false, inherited.native)?;
+        let reading = Reading { facts: draft.facts, findings: draft.findings, included, left_outside, stamp };
+        Ok(Visit::Translated(reading, delivered))
+    }
+
+    /// What a file takes on from the rest of the project, or `None` if it is too early to tell.
+    fn inherited(
+        &self,
+        graph: &Graph,
+        role: Role,
+        facts: &Facts,
+        included: &[File],
+        knowledge: Knowledge,
+    ) -> Option<Inherited> {
+        if knowledge == Knowledge::Partial && facts.uses_driver_results {
+            return None;
+        }
+        if role == Role::Header {
+            return Some(Inherited::default());
+        }
+        let node_of = |edge: &Edge| graph.number(&included[edge.file]);
+        let closure = graph.closure_of(facts, node_of);
+        if knowledge == Knowledge::Partial && closure.incomplete {
+            return None;
+        }
+        Some(graph::inherited(&closure, self.context.target.warp, |switches| {
+            let reachable = graph.reachable(facts.edges.iter().filter_map(node_of));
+            let mut all = reachable.into_iter().flat_map(|number| &graph.nodes[number].facts).chain([facts]);
+            all.any(|facts| facts.defined_switches.iter().any(|name| switches.contains(name)))
+        }))
+    }
+
+    fn origin(&self, source: &Path) -> Option<String> {
+        self.settings.output.as_ref().filter(|_| self.mode == Mode::Mirror).map(|out| spelled_from(source, out))
+    }
+}
+
+/// The translation of a further name of a file. Two copies would defeat `#pragma once`.
+pub fn forwarding(output: &str, first: &str) -> Vec<u8> {
+    format!("#include \"{}\"\n", between(output, first)).into_bytes()
+}
