@@ -30,7 +30,7 @@ pub struct Entry {
 
 pub struct Folder {
     pub path: Canonical,
-    /// Relative to OUT, and empty or mode in `/`.
+    /// Relative to OUT, and empty or ending in `/`.
     pub mirror: String,
     pub stamp: Stamp,
     /// Sorted by [`key`].
