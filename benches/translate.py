@@ -13,14 +13,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "corpus"))
-from packages import Package, unpack
+from packages import CORPUS, Package, read_manifest, unpack
 
 SHA256 = "d0f9f0b08a986cdeadbffcf5ec8b3a8f514366c68ad1853d3ab061bc83cc340b"
 TREE = Package("flash-attn", "pypi", "2.8.3.post2", SHA256, root=".", units=[])
+# Far fewer files, a few of them huge: the headers that llama.cpp vendors.
+[LLAMA] = [replace(it, root="llama.cpp") for it in read_manifest(CORPUS / "more.toml") if it.name == "llama-cpp-sys-2"]
 C_FAMILY = {".c", ".cc", ".cpp", ".cu", ".cuh", ".h", ".hpp", ".inl", ".inc"}
 TORCH_HIPIFY = """
 import sys
@@ -62,13 +64,20 @@ def cold(command: Command, out: Path) -> Cost:
     return measure([*command, out])
 
 
-def copy_sources(folder: Path) -> list[Path]:
-    origin = unpack(TREE)
+def copy_sources(package: Package, folder: Path) -> list[Path]:
+    origin = unpack(package)
     names = sorted(path.relative_to(origin) for path in origin.rglob("*") if path.suffix in C_FAMILY and path.is_file())
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(origin / name, folder / name)
+    size = sum((folder / name).stat().st_size for name in names)
+    print(f"{package.name}: {len(names)} files, {size / 1e6:.0f} MB")
     return [folder / name for name in names]
+
+
+def show(costs: dict[str, Cost], copying: float) -> None:
+    for name, cost in costs.items():
+        print(f"{name:<28}{cost.seconds:9.3f} s {cost.seconds / copying:8.2f} x cp")
 
 
 def peers(tree: Path, files: list[Path], work: Path, copy: float) -> None:
@@ -84,8 +93,8 @@ def peers(tree: Path, files: list[Path], work: Path, copy: float) -> None:
 
 def benchmark(work: Path, args: argparse.Namespace) -> bool:
     ours, tree, out = os.environ.get("HIPIFY_RS_BIN", "hipify-rs"), work / "tree", work / "out"
-    files = copy_sources(tree)
-    print(f"{len(files)} files, {sum(path.stat().st_size for path in files) / 1e6:.0f} MB")
+    files = copy_sources(TREE, tree)
+    copy_sources(LLAMA, work / "llama")
     small = Path(__file__).resolve().parents[1] / "examples/reduce/src/reduce.cu"
     jobs: dict[str, Callable[[], Cost]] = {
         "cp -r": lambda: cold(["cp", "-r", tree], out),
@@ -95,6 +104,11 @@ def benchmark(work: Path, args: argparse.Namespace) -> bool:
         "one small file": lambda: measure([ours, small]),
     }
     costs = in_turn(jobs, args.rounds)
+    llama_jobs: dict[str, Callable[[], Cost]] = {
+        "llama.cpp, cp -r": lambda: cold(["cp", "-r", work / "llama"], out),
+        "llama.cpp, cold": lambda: cold([ours, work / "llama", "-o"], out),
+    }
+    llama = in_turn(llama_jobs, args.rounds)
     for copy in range(10):
         shutil.copytree(tree, work / "tenfold" / str(copy), copy_function=os.link)
     tenfold = {"cold": jobs["cold"], "tenfold": lambda: cold([ours, work / "tenfold", "-o"], work / "out10")}
@@ -102,10 +116,11 @@ def benchmark(work: Path, args: argparse.Namespace) -> bool:
     shutil.rmtree(work / "out10")
 
     copying = costs["cp -r"].seconds
-    for name, cost in (costs | {"cold, ten times the tree": scaled["tenfold"]}).items():
-        print(f"{name:<28}{cost.seconds:9.3f} s {cost.seconds / copying:8.2f} x cp")
+    show(costs | {"cold, ten times the tree": scaled["tenfold"]}, copying)
+    show(llama, llama["llama.cpp, cp -r"].seconds)
     targets = [
         ("cold / cp -r", costs["cold"].seconds / copying, 1.25),
+        ("llama.cpp, cold / cp -r", llama["llama.cpp, cold"].seconds / llama["llama.cpp, cp -r"].seconds, 1.5),
         ("nothing changed / cp -r", costs["nothing changed"].seconds / copying, 0.25),
         ("check / cold", costs["check"].seconds / costs["cold"].seconds, 1),
         ("one small file, ms", costs["one small file"].seconds * 1000, 5),
