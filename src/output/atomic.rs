@@ -21,16 +21,16 @@ pub fn clear_temporary(path: &Path) {
 
 /// Gives the new file's metadata.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<Metadata> {
-    write_parts(path, &[bytes])
+    write_with(path, |file| file.write_all(bytes))
 }
 
-pub fn write_parts(path: &Path, parts: &[&[u8]]) -> Result<Metadata> {
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<Metadata> {
     let temporary = temporary(path);
     let written = (|| {
         let mut file = File::create_new(&temporary).or_else(|cause| {
             fs::remove_file(&temporary).map_err(|_| cause).and_then(|()| File::create_new(&temporary))
         })?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
+        fill(&mut file)?;
         let metadata = file.metadata()?;
         drop(file);
         rename(&temporary, path).map(|()| metadata)

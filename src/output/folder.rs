@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -254,9 +255,9 @@ impl Output {
         watched.output(&self.path(name), written.stamp);
     }
 
-    pub fn remember(&self, fingerprint: u64, watched: Watched, result: &[u8]) {
-        if let Some(head) = watched.store(fingerprint) {
-            let _ = atomic::write_parts(&self.state_path(), &[&head, result]);
+    pub fn remember(&self, fingerprint: u64, watched: Watched, result: &impl Serialize) {
+        if watched.is_reliable() {
+            let _ = atomic::write_with(&self.state_path(), |file| watched.store(fingerprint, result, file));
         }
     }
 }

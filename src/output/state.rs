@@ -1,6 +1,7 @@
 //! A cache that lets a run with nothing to do only `stat`. Losing it costs time and nothing else.
 
 use std::fs::{self, Metadata};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -92,10 +93,17 @@ impl Watched {
         self.digests.push(digest);
     }
 
-    /// What goes before the result in the cache, unless the stamps cannot be trusted.
-    pub(super) fn store(self, fingerprint: u64) -> Option<Vec<u8>> {
+    /// Whether the stamps can be trusted to show a change.
+    pub(super) fn is_reliable(&self) -> bool {
+        self.reliable
+    }
+
+    /// Streams the cache out, because megabytes of fresh memory would cost more than the writing.
+    pub(super) fn store(self, fingerprint: u64, result: &impl Serialize, file: impl Write) -> io::Result<()> {
+        let mut file = BufWriter::with_capacity(64 << 10, file);
+        file.write_all(MAGIC)?;
         let stored = Stored { fingerprint, paths: &self.paths, digests: self.digests };
-        postcard::to_extend(&stored, MAGIC.to_vec()).ok().filter(|_| self.reliable)
+        postcard::to_io(&(stored, result), &mut file).map_err(io::Error::other)?.flush()
     }
 }
 

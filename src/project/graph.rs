@@ -20,7 +20,7 @@ pub struct Node {
     /// The node with this file's first name, if this is a further one.
     pub first_name: Option<usize>,
     /// Once it has been read. Its edges hold node numbers.
-    pub facts: Option<Facts>,
+    pub facts: Option<Box<Facts>>,
     pub findings: Vec<Finding>,
     /// It belongs to a copy of a library that only NVIDIA's GPUs run.
     pub is_copy: bool,
@@ -89,6 +89,11 @@ pub struct Graph {
 }
 
 impl Graph {
+    pub fn reserve(&mut self, nodes: usize) {
+        self.nodes.reserve(nodes);
+        self.numbers.reserve(nodes);
+    }
+
     pub fn number(&self, file: &File) -> Option<usize> {
         self.numbers.get(&file.key()).copied()
     }
@@ -134,7 +139,7 @@ impl Graph {
         let mut includers = vec![Vec::new(); self.nodes.len()];
         let unread = || Closure { incomplete: true, ..Closure::default() };
         let mut closures: Vec<_> =
-            self.nodes.iter().map(|node| node.facts.as_ref().map_or_else(unread, Closure::own)).collect();
+            self.nodes.iter().map(|node| node.facts.as_deref().map_or_else(unread, Closure::own)).collect();
         for (number, node) in self.nodes.iter().enumerate() {
             node.facts.iter().flat_map(|facts| &facts.edges).for_each(|edge| includers[edge.file].push((number, edge)));
         }

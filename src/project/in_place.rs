@@ -21,7 +21,7 @@ pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
         }
         Ok(changes.then(|| (target, original.to_vec(), text.to_vec())))
     };
-    let Translated { root, files, units, include_dirs, compat, findings, include_graph, inputs } =
+    let Translated { root, files, units, include_dirs, compat, findings, include_graph } =
         super::translate(settings, &context, Mode::InPlace, &keep)?;
     let folder = root.as_path().join(compat::FOLDER);
     for (name, text) in compat.texts(&context.target) {
@@ -40,5 +40,5 @@ pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
         }
     }
     let files = files.into_iter().map(|(source, output, change)| (source, output, change.is_some())).collect();
-    Ok(Translated { root, files, units, include_dirs, compat, findings, include_graph, inputs })
+    Ok(Translated { root, files, units, include_dirs, compat, findings, include_graph })
 }

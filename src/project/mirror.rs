@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mode, Unit};
-use crate::config::Settings;
+use super::review::Reviewed;
+use super::visit::Delivered;
+use super::{Deliveries, Mode, Unit};
+use crate::config::{Settings, Target};
 use crate::diagnostic::{Code, FileFindings, Finding};
 use crate::error::{Error, Result};
 use crate::mappings::compat;
@@ -48,56 +50,78 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
     let context = Context::new(settings)?;
     output.begin()?;
 
-    let done = super::translate(settings, &context, Mode::Mirror, &|translation| {
+    let (deliveries, review) = super::deliver(settings, &context, Mode::Mirror, &|translation| {
         output.write(translation.output, translation.text)
     })?;
-    let written = done.files.iter().filter(|(.., written)| written.changed).count();
-    let mut mirror =
-        Mirror { manifest: Manifest::default(), units: done.units, findings: done.findings, written, removed: 0 };
-    let watch = || {
-        done.inputs.into_iter().for_each(|(path, stamp)| watched.input(&path, stamp));
-        done.files.iter().for_each(|(_, name, written)| output.watch(name, written, &mut watched));
-    };
-    mirror.manifest.files = rayon::join(|| entries(&done.files, out), watch).0;
-    for (header, text) in done.compat.texts(&context.target) {
-        let name = format!("{}/{header}", compat::FOLDER);
-        let written = output.write(&name, text.as_bytes())?;
-        output.watch(&name, &written, &mut watched);
-        mirror.manifest.support.insert(name, format!("{:016x}", written.hash));
-    }
-    output.conflicts()?;
-    for (folder, kind, name) in done.include_dirs {
-        if kind == FolderKind::Project {
-            output.make_folder(&name)?;
-        }
-        mirror.manifest.include_dirs.push(include_dir(&folder, kind, name, out));
-    }
-
-    output.publish(&mirror.manifest)?;
-    let (removed, kept) = output.remove_stale(&mut mirror.manifest);
-    mirror.removed = removed;
+    let (committed, Reviewed { units, findings, .. }) = rayon::join(
+        || commit(&mut output, &deliveries, &context.target, out, &mut watched),
+        || review.run(&context, Mode::Mirror),
+    );
+    let Committed { manifest, removed, kept } = committed?;
+    let written = deliveries.files.iter().filter(|file| file.result.changed).count();
+    let mut mirror = Mirror { manifest, units, findings, written, removed };
     mirror.findings.extend(kept.iter().map(|name| edited_by_hand(out, name)));
-    let (committed, result) =
-        rayon::join(|| output.commit(&mirror.manifest, &mut watched), || postcard::to_stdvec(&mirror));
-    committed?;
-    if let Some(result) = result.ok().filter(|_| kept.is_empty() && program.is_some()) {
-        output.remember(fingerprint, watched, &result);
+    if kept.is_empty() && program.is_some() {
+        output.remember(fingerprint, watched, &mirror);
     }
-    std::mem::forget(done.files);
+    std::mem::forget(deliveries);
     Ok(mirror)
 }
 
-fn entries(files: &[(PathBuf, String, Written)], out: &Canonical) -> Vec<Entry> {
+struct Committed {
+    manifest: Manifest,
+    /// How many stale outputs were removed, and which were not.
+    removed: usize,
+    kept: Vec<String>,
+}
+
+/// Adds what OUT needs besides the translations, and clears away what it no longer needs.
+fn commit(
+    output: &mut Output,
+    done: &Deliveries<Written>,
+    target: &Target,
+    out: &Canonical,
+    watched: &mut Watched,
+) -> Result<Committed> {
+    let watch = || {
+        done.looked_at.iter().for_each(|(path, stamp)| watched.input(path, *stamp));
+        for file in &done.files {
+            file.stamp.into_iter().for_each(|stamp| watched.input(&file.source, stamp));
+            output.watch(&file.output, &file.result, watched);
+        }
+    };
+    let mut manifest = Manifest::default();
+    manifest.files = rayon::join(|| entries(&done.files, out), watch).0;
+    for (header, text) in done.compat.texts(target) {
+        let name = format!("{}/{header}", compat::FOLDER);
+        let written = output.write(&name, text.as_bytes())?;
+        output.watch(&name, &written, watched);
+        manifest.support.insert(name, format!("{:016x}", written.hash));
+    }
+    output.conflicts()?;
+    for (folder, kind, name) in &done.include_dirs {
+        if *kind == FolderKind::Project {
+            output.make_folder(name)?;
+        }
+        manifest.include_dirs.push(include_dir(folder, *kind, name.clone(), out));
+    }
+    output.publish(&manifest)?;
+    let (removed, kept) = output.remove_stale(&mut manifest);
+    output.commit(&manifest, watched)?;
+    Ok(Committed { manifest, removed, kept })
+}
+
+fn entries(files: &[Delivered<Written>], out: &Canonical) -> Vec<Entry> {
     // The last file's folder, and the way to it from OUT.
     let mut folder = ("".to_owned(), String::new());
-    let entry = |(source, name, written): &(PathBuf, String, Written)| {
+    let entry = |Delivered { source, output, result, .. }: &Delivered<Written>| {
         let path = source.to_string_lossy();
         let (parent, last) = path.split_at(path.rfind(std::path::is_separator).map_or(0, |slash| slash + 1));
         if parent != folder.0 {
             let way = spelled_from(source, out);
             folder = (parent.to_owned(), way.strip_suffix(last).unwrap_or(&way).to_owned());
         }
-        Entry { source: [&folder.1, last].concat(), output: name.clone(), hash: format!("{:016x}", written.hash) }
+        Entry { source: [&folder.1, last].concat(), output: output.clone(), hash: format!("{:016x}", result.hash) }
     };
     files.iter().map(entry).collect()
 }

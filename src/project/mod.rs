@@ -11,6 +11,7 @@ mod names;
 mod progress;
 mod read;
 mod resolve;
+mod review;
 mod schedule;
 mod single;
 mod tree;
@@ -28,13 +29,15 @@ pub use read::{read_source, read_within_limit};
 use serde::{Deserialize, Serialize};
 pub use single::single;
 
+use self::review::{Review, Reviewed};
+use self::visit::Delivered;
 use crate::config::Settings;
 use crate::diagnostic::FileFindings;
 use crate::error::{Error, Result};
 use crate::mappings::Needs;
 use crate::output::{FolderKind, Stamp};
 use crate::paths::Canonical;
-use crate::translate::{Context, Native, Relies, Role};
+use crate::translate::{Context, Relies, Role};
 
 /// What the translations are for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -87,8 +90,16 @@ pub struct Translated<T> {
     pub findings: Vec<FileFindings>,
     /// The include graph, for [`Mode::Report`] alone.
     pub include_graph: Vec<GraphFile>,
-    /// All that was read or looked for.
-    pub inputs: Vec<(PathBuf, Stamp)>,
+}
+
+/// The part of [`Translated`] that needs no [`Review`].
+struct Deliveries<T> {
+    /// Sorted by output.
+    files: Vec<Delivered<T>>,
+    include_dirs: Vec<(Canonical, FolderKind, String)>,
+    compat: Needs,
+    /// The folders that were listed, and the links that led nowhere.
+    looked_at: Vec<(PathBuf, Stamp)>,
 }
 
 /// Sizes the pool that all parallel work uses. Only the first call counts.
@@ -104,68 +115,50 @@ pub fn translate<T: Send>(
     mode: Mode,
     sink: &(dyn Fn(&Translation) -> Result<T> + Sync),
 ) -> Result<Translated<T>> {
+    let (Deliveries { files, include_dirs, compat, .. }, review) = deliver(settings, context, mode, sink)?;
+    let root = review.root.clone();
+    let Reviewed { units, findings, include_graph } = review.run(context, mode);
+    let files = files.into_iter().map(|file| (file.source, file.output, file.result)).collect();
+    Ok(Translated { root, files, units, include_dirs, compat, findings, include_graph })
+}
+
+fn deliver<T: Send>(
+    settings: &Settings,
+    context: &Context,
+    mode: Mode,
+    sink: &(dyn Fn(&Translation) -> Result<T> + Sync),
+) -> Result<(Deliveries<T>, Review)> {
     use_threads(settings);
     let (tree, mut found) = walk::walk(settings, mode != Mode::InPlace)?;
     // A file's own name comes before any link to it.
-    let mut files: Vec<_> = found.files.iter().chain(found.aliases.iter().map(|alias| &alias.target)).collect();
-    files.sort_by_key(|file| (file.is_link, &file.folder.mirror, &file.name));
+    let mut sources: Vec<_> = found.files.iter().chain(found.aliases.iter().map(|alias| &alias.target)).collect();
+    sources.par_sort_by_key(|file| (file.is_link, &file.folder.mirror, &file.name));
     let search = resolve::Search::new(settings, &tree, &found.files, mode != Mode::InPlace);
-    let mut done = schedule::translate_all(&visit::Visitor { settings, context, search: &search, mode, sink }, &files)?;
-    found.failures.append(&mut done.failures);
+    let visitor = visit::Visitor { settings, context, search: &search, mode, sink };
+    let schedule::Done { graph, in_sources, delivered: mut files, native, left_outside, mut failures } =
+        schedule::translate_all(&visitor, &sources)?;
+    found.failures.append(&mut failures);
     combined(found.failures)?;
 
-    let graph = &mut done.graph;
-    let native = |number: usize| done.delivered[number].as_ref().map_or(Native::No, |it| it.native.clone());
-    let mut units = findings::units(graph, native);
-    findings::explain_warps(graph, &units, context.target.warp);
-    let in_sources = files.iter().filter_map(|file| graph.number(file)).max().map_or(0, |last| last + 1);
-    units.retain(|(number, _)| *number < in_sources);
-    copies::fold(graph, tree.root.as_path());
-    unreached::drop_findings(graph, context);
-    let include_graph = if mode == Mode::Report { findings::include_graph(graph, &units) } else { Vec::new() };
-    found.warnings.extend(findings::collect(graph, &done.left_outside));
-    found.warnings.sort_by(|a, b| a.path.cmp(&b.path));
+    for walk::Alias { source, output, target } in found.aliases {
+        let text = visit::forwarding(&output, &target.output());
+        let forward = Translation { source: &source, output: &output, original: &text, text: &text, is_forward: true };
+        files.push(Delivered { result: sink(&forward)?, source, output, stamp: None });
+    }
+    files.par_sort_by(|a, b| a.output.cmp(&b.output));
 
     let facts = graph.nodes.iter().flat_map(|node| &node.facts);
     let compat = facts.fold(Needs::NONE, |all, facts| all | facts.needs | facts.named).closure();
-    let inputs = || {
-        let folders = tree.listed().into_iter().map(|folder| (folder.path.as_path().to_owned(), folder.stamp));
-        let links = found.dangling.into_iter().map(|link| (link, Stamp::MISSING));
-        folders.chain(links).chain(graph.nodes.iter().map(|node| (node.file.path(), node.stamp))).collect()
-    };
-    let file = |(node, delivered): (&graph::Node, Option<visit::Delivered<T>>)| {
-        Some((node.file.path(), node.file.output(), delivered?.result))
-    };
-    let (mut files, inputs) =
-        rayon::join(|| graph.nodes.iter().zip(done.delivered).filter_map(file).collect::<Vec<_>>(), inputs);
-    for alias in found.aliases {
-        let text = visit::forwarding(&alias.output, &alias.target.output());
-        let said = sink(&Translation {
-            source: &alias.source,
-            output: &alias.output,
-            original: &text,
-            text: &text,
-            is_forward: true,
-        })?;
-        files.push((alias.source, alias.output, said));
-    }
-    files.par_sort_by(|a, b| a.1.cmp(&b.1));
-    let mut units: Vec<_> = units.into_iter().map(|(_, unit)| unit).collect();
-    units.sort_by(|a, b| a.output.cmp(&b.output));
-
+    let folders = tree.listed().into_iter().map(|folder| (folder.path.as_path().to_owned(), folder.stamp));
+    let looked_at = folders.chain(found.dangling.into_iter().map(|link| (link, Stamp::MISSING))).collect();
     let existing = search.include_dirs.iter().filter(|(folder, _)| folder.stamp != Stamp::MISSING);
     let include_dirs =
         existing.map(|(folder, kind)| (folder.path.clone(), *kind, folder.mirror.trim_end_matches('/').to_owned()));
-    let include_dirs = include_dirs.collect();
-    let root = tree.root.clone();
-    // A process translates once, and freeing takes a twentieth of the time. Only a huge tree's memory is worth that.
-    let spent = (done.graph, tree, found.files);
-    if files.len() > 20_000 {
-        rayon::spawn(move || drop(spent));
-    } else {
-        std::mem::forget(spent);
-    }
-    Ok(Translated { root, files, units, include_dirs, compat, findings: found.warnings, include_graph, inputs })
+    let deliveries = Deliveries { files, include_dirs: include_dirs.collect(), compat, looked_at };
+    Ok((
+        deliveries,
+        Review { root: tree.root.clone(), graph, in_sources, native, left_outside, warnings: found.warnings },
+    ))
 }
 
 fn combined(mut failures: Vec<Error>) -> Result<()> {

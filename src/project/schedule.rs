@@ -4,6 +4,7 @@
 //! 2. Units. If they lead to new files, it goes on from 1.
 //! 3. The few files that were put off, because they depend on more than was known when they were read.
 
+use std::cmp::Reverse;
 use std::mem::take;
 use std::path::PathBuf;
 
@@ -14,14 +15,20 @@ use super::graph::Graph;
 use super::names::Outputs;
 use super::progress::Progress;
 use super::tree::{File, Tree};
-use super::visit::{Delivered, Knowledge, Reading, Visit, Visitor};
+use super::visit::{Delivered, Included, Knowledge, Reading, Visit, Visitor};
 use crate::error::{Error, Result};
-use crate::translate::{self, Edge, Facts, Role};
+use crate::translate::{self, Edge, Native, Role};
+
+/// From this size on, a file that came last would keep the other threads waiting.
+const LARGE: u32 = 128 << 10;
 
 pub struct Done<T> {
     pub graph: Graph,
-    /// For each node. `None` if it could not be read.
-    pub delivered: Vec<Option<Delivered<T>>>,
+    /// How many of the nodes, from the first on, are the files that were asked for.
+    pub in_sources: usize,
+    pub delivered: Vec<Delivered<T>>,
+    /// Each node's warps.
+    pub native: Vec<Native>,
     pub left_outside: Vec<File>,
     pub failures: Vec<Error>,
 }
@@ -45,11 +52,30 @@ pub fn translate_all<T: Send>(visitor: &Visitor<T>, files: &[&File]) -> Result<D
     while let Some(wave) = schedule.next_wave()? {
         let (graph, knowledge) = (&schedule.done.graph, schedule.knowledge);
         let visit =
-            |&number: &usize| visitor.visit(graph, number, knowledge).inspect(|_| progress.advance(graph.nodes.len()));
-        let visits = wave.par_iter().with_max_len(16).map(visit).collect::<Result<Vec<_>>>()?;
+            |number: usize| visitor.visit(graph, number, knowledge).inspect(|_| progress.advance(graph.nodes.len()));
+        let visits = large_first(&wave, |number| graph.nodes[number].file.size, visit)?;
         wave.into_iter().zip(visits).for_each(|(number, visit)| schedule.record(number, visit));
     }
     Ok(schedule.done)
+}
+
+/// Maps a wave in parallel, and gives the results in the wave's order. Small files are also visited in that order,
+/// which keeps threads out of each other's folders.
+fn large_first<R: Send>(
+    wave: &[usize],
+    size: impl Fn(usize) -> u32,
+    visit: impl Fn(usize) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let mut results: Vec<_> = wave.iter().map(|_| None).collect();
+    let (mut large, small): (Vec<_>, Vec<_>) =
+        wave.iter().copied().zip(&mut results).partition(|(number, _)| size(*number) >= LARGE);
+    large.sort_by_key(|(number, _)| Reverse(size(*number)));
+    let fill = |(number, slot): (usize, &mut Option<R>)| visit(number).map(|result| *slot = Some(result));
+    let (large, small) = rayon::join(
+        || large.into_iter().par_bridge().try_for_each(fill),
+        || small.into_par_iter().with_max_len(16).try_for_each(fill),
+    );
+    large.and(small).map(|()| results.into_iter().map(|slot| slot.expect("each was visited")).collect())
 }
 
 impl<'a, T> Schedule<'a, T> {
@@ -57,19 +83,26 @@ impl<'a, T> Schedule<'a, T> {
         let (settings, tree) = (visitor.settings, visitor.search.tree);
         let cuda_files = settings.cuda_files.iter().collect();
         let mut graph = Graph::default();
-        graph.nodes.reserve(2 * files.len());
+        graph.reserve(files.len());
         files.iter().for_each(|file| _ = graph.add(file, tree, &cuda_files));
         let forced = settings.force_includes.iter().filter_map(|path| graph.number(&tree.file_at(path)?));
         graph.forced = forced.map(|file| Edge { file, at: 0, late: false, switches: Vec::new() }).collect();
         Self {
             tree,
             cuda_files,
-            outputs: Outputs::new(settings, visitor.mode),
+            outputs: Outputs::new(settings, visitor.mode, files.len()),
             knowledge: Knowledge::Partial,
             headers: Vec::new(),
             units: Vec::new(),
             put_off: Vec::new(),
-            done: Done { graph, delivered: Vec::new(), left_outside: Vec::new(), failures: Vec::new() },
+            done: Done {
+                in_sources: graph.nodes.len(),
+                graph,
+                delivered: Vec::with_capacity(files.len()),
+                native: Vec::new(),
+                left_outside: Vec::new(),
+                failures: Vec::new(),
+            },
         }
     }
 
@@ -93,10 +126,10 @@ impl<'a, T> Schedule<'a, T> {
 
     /// Checks the output's name of each node that the graph has gained, and makes it wait for its wave.
     fn admit_new_nodes(&mut self) -> Result<()> {
-        for (number, node) in self.done.graph.nodes.iter().enumerate().skip(self.done.delivered.len()) {
-            self.outputs.claim(&node.file)?;
+        for (number, node) in self.done.graph.nodes.iter().enumerate().skip(self.done.native.len()) {
+            self.outputs.claim(&self.done.graph, number)?;
             if node.role == Role::Header { &mut self.headers } else { &mut self.units }.push(number);
-            self.done.delivered.push(None);
+            self.done.native.push(Native::No);
         }
         Ok(())
     }
@@ -105,27 +138,36 @@ impl<'a, T> Schedule<'a, T> {
         match visit {
             Visit::Translated(reading, delivered) => {
                 self.learn(number, reading);
-                self.done.delivered[number] = Some(delivered);
+                self.done.delivered.push(delivered);
             }
             Visit::PutOff(reading) => {
                 self.learn(number, reading);
                 self.put_off.push(number);
             }
             Visit::Unreadable(failure) => {
-                self.done.graph.nodes[number].facts = Some(Facts::default());
+                self.done.graph.nodes[number].facts = Some(Box::default());
                 self.done.failures.push(failure);
             }
         }
     }
 
     /// Puts what a file holds into its node, and gives a node to each file that it includes.
-    fn learn(&mut self, number: usize, Reading { mut facts, findings, included, left_outside, stamp }: Reading) {
+    fn learn(
+        &mut self,
+        number: usize,
+        Reading { mut facts, findings, included, left_outside, stamp, native }: Reading,
+    ) {
         let graph = &mut self.done.graph;
-        let numbers: Vec<_> = included.iter().map(|file| graph.add(file, self.tree, &self.cuda_files)).collect();
+        let node_of = |included| match included {
+            Included::Node(number) => number,
+            Included::New(file) => graph.add(&file, self.tree, &self.cuda_files),
+        };
+        let numbers: Vec<_> = included.into_iter().map(node_of).collect();
         facts.edges.iter_mut().for_each(|edge| edge.file = numbers[edge.file]);
         facts.dead_includes.iter_mut().for_each(|file| *file = numbers[*file]);
         let node = &mut graph.nodes[number];
         (node.facts, node.findings, node.stamp) = (Some(facts), findings, stamp);
+        self.done.native[number] = native;
         self.done.left_outside.extend(left_outside);
     }
 }

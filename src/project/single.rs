@@ -27,7 +27,11 @@ pub fn single(
     let search = Search::new(settings, &tree, &[], true);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut graph = Graph::default();
-    graph.add(&File { folder: tree.folder(&folder), name: name.into(), is_link: false }, &tree, &Default::default());
+    graph.add(
+        &File { folder: tree.folder(&folder), name: name.into(), is_link: false, size: 0 },
+        &tree,
+        &Default::default(),
+    );
     graph.nodes[0].role = role;
 
     let analyse = |graph: &mut Graph, number: usize, input: &Input| -> Draft {
@@ -53,20 +57,20 @@ pub fn single(
         let facts =
             analyse(&mut graph, next, &Input { bytes: &encoding::narrowed(&header), role: Role::Header, ..input })
                 .facts;
-        graph.nodes[next].facts = Some(facts);
+        graph.nodes[next].facts = Some(Box::new(facts));
         next += 1;
     }
     graph.settle();
     let mut closure = graph.closure_of(&draft.facts, |edge: &Edge| Some(edge.file));
     (closure.needs, closure.hoisted) = (draft.facts.needs, Default::default());
     let defines = |switches: &[String]| {
-        let all = graph.nodes.iter().flat_map(|node| &node.facts).chain([&draft.facts]);
+        let all = graph.nodes.iter().filter_map(|node| node.facts.as_deref()).chain([&draft.facts]);
         all.flat_map(|facts| &facts.defined_switches).any(|name| switches.contains(name))
     };
     let inherited = graph::inherited(&closure, context.target.warp, defines);
     let text = draft.text(&input, &inherited, || Some(String::new()), &context.target).into_owned();
 
-    (graph.nodes[0].facts, graph.nodes[0].findings) = (Some(draft.facts), draft.findings);
+    (graph.nodes[0].facts, graph.nodes[0].findings) = (Some(Box::new(draft.facts)), draft.findings);
     let units =
         findings::units(&graph, |number| if number == 0 { inherited.native.clone() } else { Default::default() });
     findings::explain_warps(

@@ -26,6 +26,8 @@ pub enum Kind {
 pub struct Entry {
     pub name: Arc<str>,
     pub kind: Kind,
+    /// As in [`File`].
+    pub size: u32,
 }
 
 pub struct Folder {
@@ -46,6 +48,8 @@ pub struct File {
     pub folder: Arc<Folder>,
     pub name: Arc<str>,
     pub is_link: bool,
+    /// Only for choosing an order. It is 0 outside SRC, where most of what is listed is never read.
+    pub size: u32,
 }
 
 impl File {
@@ -81,7 +85,7 @@ fn key(name: &str) -> Cow<'_, str> {
 
 impl Folder {
     fn list(path: Canonical, mirror: String) -> Self {
-        let stamp = Stamp::at(path.as_path());
+        let (stamp, is_inner) = (Stamp::at(path.as_path()), !mirror.starts_with(EXTERNAL));
         let (mut entries, mut unnameable) = (Vec::new(), Vec::new());
         let listed = fs::read_dir(&path).and_then(|listing| {
             for entry in listing {
@@ -92,8 +96,13 @@ impl Folder {
                     kind if kind.is_file() => Kind::File,
                     _ => Kind::Special,
                 };
+                let size = |name| {
+                    let is_source = is_inner && matches!(kind, Kind::File) && Role::of(name).is_some();
+                    let metadata = is_source.then(|| entry.metadata().ok()).flatten();
+                    metadata.map_or(0, |it| it.len().try_into().unwrap_or(u32::MAX))
+                };
                 match entry.file_name().to_str() {
-                    Some(name) => entries.push(Entry { name: name.into(), kind }),
+                    Some(name) => entries.push(Entry { name: name.into(), size: size(name), kind }),
                     None => unnameable.push(entry.path()),
                 }
             }
@@ -159,17 +168,32 @@ impl Tree {
     }
 
     pub fn folder(&self, path: &Canonical) -> Arc<Folder> {
+        self.folder_with(path, || self.mirror_of(path))
+    }
+
+    /// Within SRC, the parent's mirror spares the search for an anchor.
+    fn child(&self, parent: &Folder, name: &str) -> Arc<Folder> {
+        let path = parent.path.child(name);
+        let follows_parent = !parent.mirror.starts_with(EXTERNAL) && !self.anchors.contains_key(path.as_path());
+        if follows_parent {
+            self.folder_with(&path, || [&parent.mirror, name, "/"].concat())
+        } else {
+            self.folder(&path)
+        }
+    }
+
+    fn folder_with(&self, path: &Canonical, mirror: impl FnOnce() -> String) -> Arc<Folder> {
         if let Some(known) = self.folders.read().unwrap_or_else(|held| held.into_inner()).get(path) {
             return known.clone();
         }
-        let listed = Arc::new(Folder::list(path.clone(), self.mirror_of(path)));
+        let listed = Arc::new(Folder::list(path.clone(), mirror()));
         self.folders.write().unwrap_or_else(|held| held.into_inner()).entry(path.clone()).or_insert(listed).clone()
     }
 
     /// The folder that an entry is, or links to.
     pub fn subfolder(&self, parent: &Folder, entry: &Entry) -> Option<Arc<Folder>> {
         match &entry.kind {
-            Kind::Folder(cached) => Some(cached.get_or_init(|| self.folder(&parent.path.child(&*entry.name))).clone()),
+            Kind::Folder(cached) => Some(cached.get_or_init(|| self.child(parent, &entry.name)).clone()),
             Kind::Link => {
                 let target = Canonical::existing(parent.path.as_path().join(&*entry.name)).ok()?;
                 target.as_path().is_dir().then(|| self.folder(&target))
@@ -206,14 +230,14 @@ impl Tree {
 
 fn file_in(folder: &Arc<Folder>, name: &str) -> Option<File> {
     let on_disk = || folder.path.as_path().join(name).is_file();
-    let (name, is_link) = match folder.entry(name) {
-        Some(Entry { name, kind: Kind::File }) => (name.clone(), false),
-        Some(Entry { name, kind: Kind::Link }) if on_disk() => (name.clone(), true),
+    let (name, is_link, size) = match folder.entry(name) {
+        Some(Entry { name, kind: Kind::File, size }) => (name.clone(), false, *size),
+        Some(Entry { name, kind: Kind::Link, .. }) if on_disk() => (name.clone(), true, 0),
         // A folder may let us in and still not let us list it.
-        None if folder.failure.is_some() && on_disk() => (name.into(), true),
+        None if folder.failure.is_some() && on_disk() => (name.into(), true, 0),
         _ => return None,
     };
-    Some(File { folder: folder.clone(), name, is_link })
+    Some(File { folder: folder.clone(), name, is_link, size })
 }
 
 fn joined(mirror: &str, rest: &Path) -> String {

@@ -1,6 +1,6 @@
 //! One file's turn: it is read and analysed, and its translation goes to the sink if enough is known to finish it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::graph::{self, Graph};
 use super::read::read_source;
@@ -45,19 +45,39 @@ pub enum Visit<T> {
 /// What a file holds.
 pub struct Reading {
     /// Its edges hold places in `included`.
-    pub facts: Facts,
+    pub facts: Box<Facts>,
     pub findings: Vec<Finding>,
-    pub included: Vec<File>,
+    pub included: Vec<Included>,
     pub left_outside: Vec<File>,
     pub stamp: Stamp,
+    /// A unit's warps.
+    pub native: Native,
+}
+
+/// Visits look nodes up, because they run in parallel and the graph is changed by one thread.
+pub enum Included {
+    Node(usize),
+    New(File),
+}
+
+impl Included {
+    fn of(file: File, graph: &Graph) -> Self {
+        graph.number(&file).map_or(Self::New(file), Self::Node)
+    }
+
+    fn node(&self) -> Option<usize> {
+        if let Self::Node(number) = self { Some(*number) } else { None }
+    }
 }
 
 /// What remains of a translation once the sink has had it.
 pub struct Delivered<T> {
+    pub source: PathBuf,
+    pub output: String,
+    /// `None` if the source was not read under this name.
+    pub stamp: Option<Stamp>,
     /// What the sink returned.
     pub result: T,
-    /// A unit's warps.
-    pub native: Native,
 }
 
 impl<T> Visitor<'_, T> {
@@ -83,27 +103,32 @@ impl<T> Visitor<'_, T> {
         let mut resolver =
             FileResolver { search: self.search, file: &node.file, rewrites: true, found, left_outside, same_as };
         let mut draft = translate::analyse(self.context, &input, &mut resolver);
-        let FileResolver { found: included, left_outside, same_as, .. } = resolver;
-        let deliver = |text: &[u8], is_forward, native| {
-            let translation = Translation { source: &source, output: &output, original: &original, text, is_forward };
-            (self.sink)(&translation).map(|result| Delivered { result, native })
-        };
+        let FileResolver { found, left_outside, same_as, .. } = resolver;
+        let forwards_to = first_name.filter(|_| same_as.is_some());
+        let found = forwards_to.map_or(found, |first| vec![first.clone()]);
+        let included: Vec<_> = found.into_iter().map(|file| Included::of(file, graph)).collect();
 
-        if let Some(first) = first_name.filter(|_| same_as.is_some()) {
-            let delivered = deliver(&forwarding(&output, &first.output()), true, Native::No)?;
+        let (text, native) = if let Some(first) = forwards_to {
             let edges = vec![Edge { file: 0, at: 0, late: false, switches: Vec::new() }];
-            let facts = Facts { edges, ..Facts::default() };
-            let reading = Reading { facts, findings: Vec::new(), included: vec![first.clone()], left_outside, stamp };
-            return Ok(Visit::Translated(reading, delivered));
-        }
-        let Some(inherited) = self.inherited(graph, node.role, &draft.facts, &included, knowledge) else {
-            let reading = Reading { facts: draft.facts, findings: draft.findings, included, left_outside, stamp };
-            return Ok(Visit::PutOff(reading));
+            (draft.facts, draft.findings) = (Facts { edges, ..Facts::default() }, Vec::new());
+            (Some(forwarding(&output, &first.output()).into()), Native::No)
+        } else if let Some(inherited) = self.inherited(graph, node.role, &draft.facts, &included, knowledge) {
+            (Some(draft.text(&input, &inherited, || self.origin(&source), &self.context.target)), inherited.native)
+        } else {
+            (None, Native::No)
         };
-        let text = draft.text(&input, &inherited, || self.origin(&source), &self.context.target);
-        let delivered = deliver(&text, false, inherited.native)?;
-        let reading = Reading { facts: draft.facts, findings: draft.findings, included, left_outside, stamp };
-        Ok(Visit::Translated(reading, delivered))
+        let (facts, findings) = (Box::new(draft.facts), draft.findings);
+        let reading = Reading { facts, findings, included, left_outside, stamp, native };
+        let Some(text) = text else { return Ok(Visit::PutOff(reading)) };
+        let is_forward = forwards_to.is_some();
+        let result = (self.sink)(&Translation {
+            source: &source,
+            output: &output,
+            original: &original,
+            text: &text,
+            is_forward,
+        })?;
+        Ok(Visit::Translated(reading, Delivered { source, output, stamp: Some(stamp), result }))
     }
 
     /// What a file takes on from the rest of the project, or `None` if it is too early to tell.
@@ -112,7 +137,7 @@ impl<T> Visitor<'_, T> {
         graph: &Graph,
         role: Role,
         facts: &Facts,
-        included: &[File],
+        included: &[Included],
         knowledge: Knowledge,
     ) -> Option<Inherited> {
         if knowledge == Knowledge::Partial && facts.uses_driver_results {
@@ -121,14 +146,15 @@ impl<T> Visitor<'_, T> {
         if role == Role::Header {
             return Some(Inherited::default());
         }
-        let node_of = |edge: &Edge| graph.number(&included[edge.file]);
+        let node_of = |edge: &Edge| included[edge.file].node();
         let closure = graph.closure_of(facts, node_of);
         if knowledge == Knowledge::Partial && closure.incomplete {
             return None;
         }
         Some(graph::inherited(&closure, self.context.target.warp, |switches| {
             let reachable = graph.reachable(facts.edges.iter().filter_map(node_of));
-            let mut all = reachable.into_iter().flat_map(|number| &graph.nodes[number].facts).chain([facts]);
+            let mut all =
+                reachable.into_iter().filter_map(|number| graph.nodes[number].facts.as_deref()).chain([facts]);
             all.any(|facts| facts.defined_switches.iter().any(|name| switches.contains(name)))
         }))
     }

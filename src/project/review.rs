@@ -1,0 +1,50 @@
+//! What can only be said once every file is translated. No translation depends on it, so it runs beside the last writes.
+
+use super::graph::Graph;
+use super::tree::File;
+use super::{GraphFile, Mode, Unit, copies, findings, unreached};
+use crate::diagnostic::FileFindings;
+use crate::paths::Canonical;
+use crate::translate::{Context, Native};
+
+pub struct Review {
+    pub root: Canonical,
+    pub graph: Graph,
+    /// How many of the nodes, from the first on, lie in SRC.
+    pub in_sources: usize,
+    /// Each node's warps.
+    pub native: Vec<Native>,
+    pub left_outside: Vec<File>,
+    /// The walk's.
+    pub warnings: Vec<FileFindings>,
+}
+
+pub struct Reviewed {
+    pub units: Vec<Unit>,
+    pub findings: Vec<FileFindings>,
+    pub include_graph: Vec<GraphFile>,
+}
+
+impl Review {
+    pub fn run(self, context: &Context, mode: Mode) -> Reviewed {
+        let Self { root, mut graph, in_sources, native, left_outside, warnings: mut findings } = self;
+        let mut units = findings::units(&graph, |number| native[number].clone());
+        findings::explain_warps(&mut graph, &units, context.target.warp);
+        units.retain(|(number, _)| *number < in_sources);
+        copies::fold(&mut graph, root.as_path());
+        unreached::drop_findings(&mut graph, context);
+        let include_graph = if mode == Mode::Report { findings::include_graph(&graph, &units) } else { Vec::new() };
+        findings.extend(findings::collect(&mut graph, &left_outside));
+        findings.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut units: Vec<_> = units.into_iter().map(|(_, unit)| unit).collect();
+        units.sort_by(|a, b| a.output.cmp(&b.output));
+
+        // A process translates once, and freeing takes a twentieth of the time. Only a huge tree's memory is worth that.
+        if graph.nodes.len() > 20_000 {
+            rayon::spawn(move || drop(graph));
+        } else {
+            std::mem::forget(graph);
+        }
+        Reviewed { units, findings, include_graph }
+    }
+}
