@@ -63,8 +63,7 @@ pub fn with_avx2(block: &[u8; 64]) -> Masks {
     let table = |bits: u128| _mm256_broadcastsi128_si256(_mm_set_epi64x((bits >> 64) as i64, bits as i64));
     let mut masks = Masks::default();
     for (index, part) in block.as_chunks::<32>().0.iter().enumerate() {
-        let quarter = |index: usize| i64::from_le_bytes(part.as_chunks().0[index]);
-        let bytes = _mm256_set_epi64x(quarter(3), quarter(2), quarter(1), quarter(0));
+        let bytes: __m256i = wide::bytemuck::cast(*part);
         let high = _mm256_and_si256(_mm256_srli_epi16::<4>(bytes), _mm256_set1_epi8(15));
         let kinds =
             _mm256_and_si256(_mm256_shuffle_epi8(table(TABLES.0), high), _mm256_shuffle_epi8(table(TABLES.1), bytes));
