@@ -59,8 +59,8 @@ pub fn translate_all<T: Send>(visitor: &Visitor<T>, files: &[&File]) -> Result<D
     Ok(schedule.done)
 }
 
-/// Maps a wave in parallel, and gives the results in the wave's order. Small files are also visited in that order,
-/// which keeps threads out of each other's folders.
+/// Gives the results in the wave's order, so that nodes' numbers never depend on timing. Small files are also visited
+/// in that order, which keeps threads out of each other's folders.
 fn large_first<R: Send>(
     wave: &[usize],
     size: impl Fn(usize) -> u32,
@@ -169,5 +169,24 @@ impl<'a, T> Schedule<'a, T> {
         (node.facts, node.findings, node.stamp) = (Some(facts), findings, stamp);
         self.done.native[number] = native;
         self.done.left_outside.extend(left_outside);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+
+    #[test]
+    fn large_files_go_first_and_results_keep_the_order_of_the_wave() {
+        let (sizes, order) = ([1, LARGE, 2, 2 * LARGE], Mutex::new(Vec::new()));
+        let visit = |number| {
+            order.lock().unwrap().push(number);
+            Ok(number)
+        };
+        let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let results = one_thread.install(|| large_first(&[0, 1, 2, 3], |number| sizes[number], visit)).unwrap();
+        assert_eq!((results, order.into_inner().unwrap()), (vec![0, 1, 2, 3], vec![3, 1, 0, 2]));
     }
 }
