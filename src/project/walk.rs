@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::tree::{Entry, File, Folder, Kind, Tree, twin_name};
+use super::tree::{Entry, File, Folder, Kind, Tree, output_name};
 use crate::config::Settings;
 use crate::diagnostic::{Code, FileFindings, Finding};
 use crate::error::{Error, IoContext, Result};
@@ -175,12 +175,13 @@ impl Walk<'_> {
                         folder: folder.clone(),
                         name: entry.name.clone(),
                         is_link: matches!(entry.kind, Kind::Link),
+                        size: entry.size,
                     };
                     match alias {
                         None => found.files.push(target),
                         Some(_) => found.aliases.push(Alias {
                             source: path(),
-                            output: format!("{mirror}{}", twin_name(&entry.name)),
+                            output: format!("{mirror}{}", output_name(&entry.name)),
                             target,
                         }),
                     }

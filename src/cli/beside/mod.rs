@@ -23,7 +23,7 @@ use crate::error::{Error, IoContext, Result};
 use crate::lex::encoding;
 use crate::mappings::compat;
 use crate::paths::{Canonical, between};
-use crate::project::{self, Ending, Translated};
+use crate::project::{self, Mode, Translated};
 use crate::translate::Context;
 
 /// A translation whose includes are marked.
@@ -86,7 +86,7 @@ pub fn run() -> Result<ExitCode> {
 }
 
 fn translate(settings: &Settings, context: &Context) -> Result<Translated<Marked>> {
-    project::translate(settings, context, Ending::Report, &|file| {
+    project::translate(settings, context, Mode::Report, &|file| {
         let changed = !file.is_forward && pieces::as_written(file.text) != *encoding::narrowed(file.original);
         Ok(Marked { text: file.text.to_vec(), is_forward: file.is_forward, changed })
     })
