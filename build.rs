@@ -55,7 +55,7 @@ fn rows(headers: &[String]) -> Vec<(String, u8, String)> {
     rows
 }
 
-/// Rust source for the headers, each with the set of those that it includes, directly or not.
+/// Rust source for `Header`, and for each one's text and the set of those that it includes, directly or not.
 fn compat(headers: &[(String, PathBuf, String)]) -> String {
     assert!(headers.len() <= 128, "a set of compatibility headers is one u128");
     let position = |line: &str| {
@@ -68,11 +68,16 @@ fn compat(headers: &[(String, PathBuf, String)]) -> String {
         let reached = sets[through];
         sets.iter_mut().filter(|set| **set >> through & 1 != 0).for_each(|set| *set |= reached);
     }
-    let mut code = String::from("&[");
+    let (mut variants, mut files) = (String::new(), String::new());
     for ((stem, _, text), set) in headers.iter().zip(sets) {
-        writeln!(code, "(\"{stem}.h\", {:?}, {set}),", text.replace("\r\n", "\n")).expect("a string takes any text");
+        let variant: String = stem.split('_').map(|part| part[..1].to_uppercase() + &part[1..]).collect();
+        let text = text.replace("\r\n", "\n");
+        files +=
+            &format!("File {{ header: Header::{variant}, name: \"{stem}.h\", text: {text:?}, closure: {set} }},\n");
+        variants += &format!("{variant},\n");
     }
-    code + "]"
+    let derive = "#[derive(Debug, Clone, Copy, PartialEq, Eq)]";
+    format!("{derive}\npub enum Header {{\n{variants}}}\nstatic FILES: &[File] = &[\n{files}];\n")
 }
 
 fn main() {

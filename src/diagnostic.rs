@@ -74,6 +74,7 @@ codes! {
     MixedWarps "mixed-warps" Warning,
     UnresolvedInclude "unresolved-include" Warning,
     SkippedFile "skipped-file" Warning,
+    Undecided "undecided" Warning,
     NativeWarps "native-warps" Note,
     PortableArm "portable-arm" Note,
     DynamicSharedMemory "dynamic-shared-memory" Note,
@@ -105,6 +106,18 @@ impl std::str::FromStr for Code {
     }
 }
 
+/// What other code needs to know of a finding. Its subject and message are for people, and nothing parses them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Detail {
+    None,
+    /// It is about inline PTX.
+    Ptx,
+    /// It is about a name or a header of libcu++.
+    Libcudacxx,
+    /// The bytes of shared memory that a block needs.
+    SharedBytes(u64),
+}
+
 /// Every occurrence of one fault in one file.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Finding {
@@ -113,13 +126,15 @@ pub struct Finding {
     pub subject: String,
     pub message: String,
     pub help: String,
+    pub detail: Detail,
     /// In order. Empty if it is about the whole file.
     pub places: Vec<Place>,
 }
 
 impl Finding {
     pub fn new(code: Code, subject: impl Into<String>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { code, subject: subject.into(), message: message.into(), help: help.into(), places: Vec::new() }
+        let (subject, message, help) = (subject.into(), message.into(), help.into());
+        Self { code, subject, message, help, detail: Detail::None, places: Vec::new() }
     }
 
     pub fn count(&self) -> usize {

@@ -1,21 +1,36 @@
 //! Range edits over a file's bytes. Rules propose them; this is the one place that applies them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+/// The order of edits: by place, insertions before a replacement, and then as they were made.
+type Key = (usize, bool, usize);
 
 #[derive(Debug, Clone)]
 struct Edit {
-    range: Range<usize>,
+    end: usize,
     text: Cow<'static, str>,
 }
 
+/// No two of them overlap. One that would is refused, and [`Edits::has_refused_since`] tells its maker so.
 #[derive(Debug, Clone, Default)]
-pub struct Edits(Vec<Edit>);
+pub struct Edits {
+    sorted: BTreeMap<Key, Edit>,
+    /// In the order of their making. `None` was refused.
+    made: Vec<Option<Key>>,
+}
+
+/// A moment in the making of edits.
+#[derive(Debug, Clone, Copy)]
+pub struct Mark(usize);
 
 impl Edits {
     /// Replaces `range` with one line of text. The line breaks in `range` are kept, after the text.
     pub fn replace(&mut self, range: Range<usize>, text: impl Into<Cow<'static, str>>) {
-        self.0.push(Edit { range, text: text.into() });
+        let key = self.is_free(range.clone()).then_some((range.start, !range.is_empty(), self.made.len() + 1));
+        self.sorted.extend(key.map(|key| (key, Edit { end: range.end, text: text.into() })));
+        self.made.push(key);
     }
 
     /// Insertions at one place come out in the order they were made, and before a replacement that starts there.
@@ -23,28 +38,44 @@ impl Edits {
         self.replace(at..at, text);
     }
 
-    /// Inserts whole lines, before whatever else is inserted there.
+    /// Inserts whole lines at the start of a line, before whatever else is inserted there.
     pub fn insert_first(&mut self, at: usize, lines: String) {
-        self.0.insert(0, Edit { range: at..at, text: lines.into() });
+        debug_assert!(self.is_free(at..at), "lines go inside a replacement at {at}");
+        self.sorted.insert((at, false, 0), Edit { end: at, text: lines.into() });
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.sorted.is_empty()
     }
 
-    /// Appends `source` with the edits made to `out`. An edit inside what another replaces is dropped with it.
-    pub fn apply(mut self, source: &[u8], out: &mut Vec<u8>) {
-        self.0.sort_by_key(|edit| (edit.range.start, !edit.range.is_empty(), std::cmp::Reverse(edit.range.end)));
-        out.reserve(source.len() + 16 * self.0.len());
+    /// Whether an edit of `range` would overlap no other.
+    pub fn is_free(&self, range: Range<usize>) -> bool {
+        // As edits do not overlap, the last that starts before the end of `range` also ends last.
+        self.sorted.range(..(range.end, false, 0)).next_back().is_none_or(|(_, edit)| edit.end <= range.start)
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.made.len())
+    }
+
+    pub fn has_refused_since(&self, mark: Mark) -> bool {
+        self.made[mark.0..].contains(&None)
+    }
+
+    pub fn undo_since(&mut self, mark: Mark) {
+        self.made.drain(mark.0..).flatten().for_each(|key| _ = self.sorted.remove(&key));
+    }
+
+    /// Appends `source` with the edits made to `out`.
+    pub fn apply(self, source: &[u8], out: &mut Vec<u8>) {
+        debug_assert!(!self.has_refused_since(Mark(0)), "edits overlap");
+        out.reserve(source.len() + 16 * self.sorted.len());
         let mut done = 0;
-        for Edit { range, text } in self.0 {
-            if range.start < done {
-                continue;
-            }
-            out.extend_from_slice(&source[done..range.start]);
+        for ((start, ..), Edit { end, text }) in self.sorted {
+            out.extend_from_slice(&source[done..start]);
             out.extend_from_slice(text.as_bytes());
-            keep_line_breaks(&source[range.clone()], out);
-            done = range.end;
+            keep_line_breaks(&source[start..end], out);
+            done = end;
         }
         out.extend_from_slice(&source[done..]);
     }
@@ -81,9 +112,25 @@ mod tests {
     }
 
     #[test]
-    fn edits_apply_in_order_of_place_and_the_outer_one_wins() {
+    fn an_edit_that_overlaps_another_is_refused() {
+        let mut edits = Edits::default();
+        edits.replace(2..5, "X");
+        edits.insert(7, "Y");
+        let overlapping = [2..3, 4..6, 0..3, 3..3, 1..6, 2..5, 6..8];
+        for range in overlapping.iter().cloned().chain([0..2, 2..2, 5..5, 5..7, 7..7, 7..8]) {
+            let mark = edits.mark();
+            edits.replace(range.clone(), "");
+            assert_eq!(edits.has_refused_since(mark), overlapping.contains(&range), "{range:?}");
+            edits.undo_since(mark);
+        }
+        let mut out = Vec::new();
+        edits.apply(b"abcdefgh", &mut out);
+        assert_eq!(out, b"abXfgYh");
+    }
+
+    #[test]
+    fn edits_apply_in_order_of_place() {
         let out = applied("abcdef", |edits| {
-            edits.replace(2..3, "inner");
             edits.replace(2..5, "X");
             edits.insert(2, "(");
             edits.insert(5, ")");

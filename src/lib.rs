@@ -2,6 +2,7 @@
 //!
 //! The command line is the interface. This library only lets the binary and the fuzz target share the code.
 
+mod budget;
 mod check;
 mod cli;
 mod config;
@@ -15,11 +16,14 @@ mod origins;
 mod output;
 mod paths;
 mod plan;
+mod preprocess;
 mod project;
 mod ptx;
 mod report;
+mod role;
 mod runtime;
 mod simulate;
+mod syntax;
 mod toolchain;
 mod translate;
 mod version;

@@ -1,6 +1,6 @@
 //! What the GPUs that a project builds for have in common.
 
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Code, Detail, Finding};
 use crate::error::{Error, Result};
 
 pub struct Gpus {
@@ -32,10 +32,9 @@ impl Gpus {
 
     /// Whether a finding, which was made for any GPU, does not hold for these.
     pub fn escape(&self, finding: &Finding) -> bool {
-        let bytes = || finding.subject.split(' ').next()?.parse::<u64>().ok();
-        match finding.code {
-            Code::SharedMemory => bytes().is_some_and(|bytes| bytes <= self.shared_memory),
-            code => !self.wide && (code.needs_wide_warps() || code == Code::MixedWarps),
+        match (finding.detail, finding.code) {
+            (Detail::SharedBytes(bytes), _) => bytes <= self.shared_memory,
+            (_, code) => !self.wide && (code.needs_wide_warps() || code == Code::MixedWarps),
         }
     }
 }

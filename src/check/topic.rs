@@ -1,6 +1,6 @@
 //! The library that a finding is about, or else its kind of work.
 
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::{Code, Detail, Finding};
 use crate::mappings::is_in_library;
 
 /// The tables, by their libraries' own names.
@@ -32,14 +32,14 @@ pub fn topic(finding: &Finding) -> &str {
     let in_table = |table: &str| is_in_library(subject, table) || is_in_library(&format!("<{subject}"), table);
     match finding.code {
         Code::NvidiaLibrary => subject,
-        Code::UnportedPtx => "Inline PTX",
+        _ if finding.detail == Detail::Ptx => "Inline PTX",
+        _ if finding.detail == Detail::Libcudacxx => "libcu++",
         Code::SharedMemory | Code::DynamicSharedMemory => "Shared memory",
         Code::NarrowBallot | Code::FixedWarpSize | Code::MixedWarps | Code::NativeWarps => "Warps",
         Code::UnresolvedInclude | Code::SkippedFile | Code::MalformedSource => "Files and includes",
         Code::CudaInString => "Strings",
         Code::ErrorDirective => "Guards",
-        _ if finding.message.starts_with("PTX") => "Inline PTX",
-        _ if subject.starts_with("cuda/") || subject.starts_with("cuda::") => "libcu++",
+        Code::Undecided => "Undecided code",
         _ => LIBRARIES.iter().find(|(table, _)| in_table(table)).map_or("Device code", |(_, name)| name),
     }
 }

@@ -68,7 +68,7 @@ fn describe(name: &str, row: &Row, hip: &str, rocm: Version) -> String {
     };
     let mut text = format!("{name} {outcome}\n");
     let mut line = |label: &str, value: &dyn std::fmt::Display| _ = writeln!(text, "  {label:<9}{value}");
-    line("kind", &row.kind);
+    line("kind", &row.kind.name());
     match row.needs.names().next() {
         Some(header) => line("header", &format_args!("{}/{header}", compat::FOLDER)),
         None => line("library", &row.library),

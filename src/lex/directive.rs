@@ -6,6 +6,9 @@ use memchr::{memchr2, memchr3};
 
 use super::token::{Kind, Token, Tokens, comment_end, line_end, quoted_end};
 
+/// No system opens a longer one.
+const LONGEST_PATH: usize = 4096;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verb {
     If,
@@ -27,6 +30,10 @@ pub enum Verb {
 impl Verb {
     pub fn opens_chain(self) -> bool {
         matches!(self, Self::If | Self::IfDefined(_))
+    }
+
+    pub fn continues_chain(self) -> bool {
+        matches!(self, Self::Elif | Self::ElifDefined(_) | Self::Else)
     }
 
     pub fn includes(self) -> bool {
@@ -77,6 +84,11 @@ impl Directive {
         self.tokens(source).next().filter(|token| token.kind == Kind::Word)
     }
 
+    /// Whether this is `#if 0` or `#elif 0`, which no build takes.
+    pub fn is_never_true(&self, source: &[u8]) -> bool {
+        matches!(self.verb, Verb::If | Verb::Elif) && self.tokens(source).map(|token| token.text(source)).eq([b"0"])
+    }
+
     /// The `"name"` or `<name>` that comes next after `from`, with its delimiters.
     pub fn header_name(&self, source: &[u8], from: usize) -> Option<Range<usize>> {
         let start = Tokens::new(source, from..self.end).next()?.start;
@@ -85,7 +97,7 @@ impl Directive {
             b'<' => b'>',
             _ => return None,
         };
-        let longest = &source[start + 1..self.end.min(start + 4096)];
+        let longest = &source[start + 1..self.end.min(start + LONGEST_PATH)];
         let length = memchr2(closer, b'\n', longest).filter(|&length| longest[length] == closer)?;
         Some(start..start + length + 2)
     }

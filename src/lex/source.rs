@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::ops::{Deref, Range};
+use std::rc::Rc;
 
 use super::brackets::Brackets;
 use super::directive::Directive;
@@ -9,12 +10,15 @@ use super::encoding::BOM;
 use super::filter::WordFilter;
 use super::scan::{Scan, word_start};
 use super::token::{Kind, Token, Tokens, is_word_byte};
+use crate::budget::Budget;
 
 /// Most brackets close within this many tokens, which is cheaper than the whole file's table.
 const NEARBY: usize = 64;
 
 pub struct Source<'a> {
     pub bytes: &'a [u8],
+    /// Pays for every look at a neighbour. Once it is spent, tokens have none.
+    pub budget: Rc<Budget>,
     scan: Scan,
     brackets: OnceCell<Brackets>,
 }
@@ -29,7 +33,8 @@ impl Deref for Source<'_> {
 
 impl<'a> Source<'a> {
     pub fn new(bytes: &'a [u8], filter: &WordFilter) -> Self {
-        Self { bytes, scan: Scan::of(bytes, filter), brackets: OnceCell::new() }
+        let budget = Rc::new(Budget::for_file(bytes.len()));
+        Self { bytes, budget, scan: Scan::of(bytes, filter), brackets: OnceCell::new() }
     }
 
     /// The first byte after the byte order mark.
@@ -60,16 +65,18 @@ impl<'a> Source<'a> {
     }
 
     /// How far what starts at `at` can go on: to the end of its directive, or of the file.
-    pub fn reach(&self, at: usize) -> usize {
+    pub fn limit(&self, at: usize) -> usize {
         self.directive_at(at).map_or(self.bytes.len(), |directive| directive.end)
     }
 
     /// The tokens from `at` on: the rest of a directive, or else the code without the directives in it.
     pub fn after(&self, at: usize) -> impl Iterator<Item = Token> + Clone {
-        let mut tokens = Tokens::new(self.bytes, at..self.reach(at));
+        let mut tokens = Tokens::new(self.bytes, at..self.limit(at));
+        let mut done = at;
         std::iter::from_fn(move || {
             loop {
                 let token = tokens.next()?;
+                self.budget.spend(token.end - std::mem::replace(&mut done, token.end)).then_some(())?;
                 match token.is(b'#').then(|| self.directive_at(token.start)).flatten() {
                     Some(met) if met.start == token.start => {
                         tokens = Tokens::new(self.bytes, met.end..self.bytes.len())
@@ -80,12 +87,22 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// The tokens of `range`, as [`Self::after`] gives them.
+    pub fn within(&self, range: Range<usize>) -> impl Iterator<Item = Token> + Clone {
+        self.after(range.start).take_while(move |token| token.start < range.end)
+    }
+
     pub fn next(&self, token: Token) -> Option<Token> {
         self.after(token.end).next()
     }
 
     /// The token before `token`, within the same bounds as [`Self::after`].
     pub fn previous(&self, token: Token) -> Option<Token> {
+        self.last_before(token).filter(|last| self.budget.spend(token.start - last.start))
+    }
+
+    /// The same without the budget, for what is worked out once and kept.
+    pub fn last_before(&self, token: Token) -> Option<Token> {
         let home = self.directive_at(token.start);
         let floor = home.map_or(self.start(), |directive| directive.body);
         let mut end = token.start;
@@ -125,6 +142,11 @@ impl<'a> Source<'a> {
         self.next(token).is_some_and(|next| self.bytes[next.start..].starts_with(punctuation.as_bytes()))
     }
 
+    /// Whether a plain `=` follows.
+    pub fn is_assigned(&self, token: Token) -> bool {
+        self.precedes(token, "=") && !self.precedes(token, "==")
+    }
+
     /// The bracket that closes or opens this one.
     pub fn partner(&self, bracket: Token) -> Option<Token> {
         let step = |depth: &mut i32, token: Token| {
@@ -161,12 +183,12 @@ impl<'a> Source<'a> {
         Tokens::new(self.bytes, range).next().is_none()
     }
 
-    fn brackets(&self) -> &Brackets {
-        self.brackets.get_or_init(|| Brackets::of(self.bytes, &self.directives))
+    pub fn brackets(&self) -> &Brackets {
+        self.brackets.get_or_init(|| Brackets::of(self.bytes, &self.scan))
     }
 
     fn punctuation(&self, at: usize) -> Token {
-        Token { kind: Kind::Punct(self.bytes[at]), start: at, end: at + 1 }
+        Token::punct(self.bytes[at], at)
     }
 }
 
@@ -191,6 +213,13 @@ mod tests {
         let text = b"n {\n#if A\nf(int) {\n#else\nf() {\n#endif\n}\nhere }\nthere";
         let source = Source::new(text, &WordFilter::default());
         assert_eq!(source.enclosing(token(&source, "here")).unwrap().start, 2);
+        assert_eq!(source.enclosing(token(&source, "there")), None);
+    }
+
+    #[test]
+    fn brackets_that_no_compiler_sees_or_closes_end_early() {
+        let source = Source::new(b"{\n#if 0\nif (a) {\n#endif\nf(here }\nthere", &WordFilter::default());
+        assert_eq!(source.enclosing(token(&source, "f")).unwrap().start, 0);
         assert_eq!(source.enclosing(token(&source, "there")), None);
     }
 

@@ -22,6 +22,14 @@ pub struct Token {
 }
 
 impl Token {
+    pub fn word(range: Range<usize>) -> Self {
+        Self { kind: Kind::Word, start: range.start, end: range.end }
+    }
+
+    pub fn punct(byte: u8, at: usize) -> Self {
+        Self { kind: Kind::Punct(byte), start: at, end: at + 1 }
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }

@@ -8,22 +8,47 @@ use crate::config::Target;
 /// The folder in OUT that holds them.
 pub const FOLDER: &str = "_hipify";
 
-/// Name, text, and the set of itself and all that it includes.
-static HEADERS: &[(&str, &str, u128)] = include!(concat!(env!("OUT_DIR"), "/compat.rs"));
+struct File {
+    header: Header,
+    name: &'static str,
+    text: &'static str,
+    /// The set of itself and all that it includes.
+    closure: u128,
+}
 
+// `enum Header`, in which `warp_size.h` is `WarpSize`, and `FILES` in the same order.
+include!(concat!(env!("OUT_DIR"), "/compat.rs"));
+
+impl Header {
+    pub fn named(name: &str) -> Option<Self> {
+        FILES.iter().find(|file| file.name == name).map(|file| file.header)
+    }
+
+    pub fn name(self) -> &'static str {
+        FILES[self as usize].name
+    }
+
+    pub fn text(self, target: &Target) -> Cow<'static, str> {
+        let text = FILES[self as usize].text;
+        if self == Self::Arch { stated(text, target) } else { text.into() }
+    }
+}
+
+/// A set of headers.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Needs(u128);
+
+impl From<Header> for Needs {
+    fn from(header: Header) -> Self {
+        Self::at(header as usize)
+    }
+}
 
 impl Needs {
     pub const NONE: Self = Self(0);
 
     pub(super) fn at(index: usize) -> Self {
         Self(1 << index)
-    }
-
-    /// The header with this file name, or none.
-    pub fn named(name: &str) -> Self {
-        HEADERS.iter().position(|header| header.0 == name).map_or(Self::NONE, Self::at)
     }
 
     pub fn is_empty(self) -> bool {
@@ -36,31 +61,31 @@ impl Needs {
 
     /// These and all that they include.
     pub fn closure(self) -> Self {
-        Self(self.headers().fold(0, |set, header| set | header.2))
+        Self(self.headers().fold(0, |set, header| set | FILES[header as usize].closure))
     }
 
     /// Whether any of these depends on how many lanes a warp has.
     pub fn depend_on_warps(self) -> bool {
-        self.reach("warp_size.h")
+        self.includes(Header::WarpSize)
     }
 
     /// Whether `header` is among these or what they include.
-    pub fn reach(self, header: &str) -> bool {
-        !self.is_empty() && self.closure().0 & Self::named(header).0 != 0
+    pub fn includes(self, header: Header) -> bool {
+        self.closure().0 & Self::from(header).0 != 0
     }
 
     pub fn names(self) -> impl Iterator<Item = &'static str> {
-        self.headers().map(|header| header.0)
+        self.headers().map(Header::name)
     }
 
     /// Each header's name, and its text for this target.
     pub fn texts(self, target: &Target) -> impl Iterator<Item = (&'static str, Cow<'static, str>)> {
-        self.headers().map(|&(name, text, _)| (name, if name == "arch.h" { stated(text, target) } else { text.into() }))
+        self.headers().map(|header| (header.name(), header.text(target)))
     }
 
-    fn headers(self) -> impl Iterator<Item = &'static (&'static str, &'static str, u128)> {
+    pub fn headers(self) -> impl Iterator<Item = Header> {
         let remaining = std::iter::successors(Some(self.0), |set| Some(set & set.wrapping_sub(1)));
-        remaining.take_while(|&set| set != 0).map(|set| &HEADERS[set.trailing_zeros() as usize])
+        remaining.take_while(|&set| set != 0).map(|set| FILES[set.trailing_zeros() as usize].header)
     }
 }
 

@@ -5,9 +5,9 @@ mod custom;
 mod index;
 mod row;
 
-pub use compat::Needs;
+pub use compat::{Header, Needs};
 use custom::Custom;
-pub use row::{Row, Status};
+pub use row::{Row, RowKind, Status};
 
 use crate::config::{Settings, Target, TorchHipify};
 use crate::error::Result;
@@ -41,7 +41,7 @@ impl Tables {
         if !self.custom.names.is_empty()
             && let Some((from, to)) = str::from_utf8(name).ok().and_then(|name| self.custom.names.get_key_value(name))
         {
-            return Some(custom_row(from, to, "name"));
+            return Some(custom_row(from, to, RowKind::Name));
         }
         self.choose(name)
     }
@@ -51,7 +51,7 @@ impl Tables {
         let folders = memchr::memrchr_iter(b'/', path.as_bytes()).map(|slash| &path[..=slash]);
         let marked = [&[index::HEADER as u8], path.as_bytes()].concat();
         std::iter::once(path).chain(folders).find_map(|key| {
-            let custom = self.custom.headers.get_key_value(key).map(|(from, to)| custom_row(from, to, "header"));
+            let custom = self.custom.headers.get_key_value(key).map(|(from, to)| custom_row(from, to, RowKind::Header));
             let row = custom.or_else(|| self.choose(&marked[..=key.len()]))?;
             let rest = if row.hip.ends_with('/') { &path[key.len()..] } else { "" };
             Some((row, [row.hip, rest].concat()))
@@ -67,13 +67,10 @@ impl Tables {
         self.custom.headers.contains_key(path)
     }
 
-    /// The rows of the plain identifiers that start with `prefix`.
-    pub fn names_from<'a>(&'a self, prefix: &str) -> Vec<Row<'a>> {
-        let custom = self.custom.names.keys().map(String::as_str).filter(|name| name.starts_with(prefix));
-        let mut names: Vec<&str> = row::keys_from(prefix).map(|name| name as &str).chain(custom).collect();
-        names.sort_unstable();
-        names.dedup();
-        names.into_iter().filter(|name| !name.contains(':')).filter_map(|name| self.name(name.as_bytes())).collect()
+    /// The plain identifiers that start with `prefix`. One may come twice.
+    pub fn names_from(&self, prefix: &str) -> impl Iterator<Item = &str> {
+        let custom = self.custom.names.keys().map(String::as_str).filter(move |name| name.starts_with(prefix));
+        row::keys_from(prefix).map(|name| name as &str).chain(custom).filter(|name| !name.contains(':'))
     }
 
     /// Of the rows that apply, the first for this ROCm; else the first, which does not exist in it.
@@ -107,7 +104,7 @@ pub fn canonical_enumerator(hip: &str) -> &str {
     pairs.find(|(name, _)| *name == hip).map_or(hip, |(_, canonical)| canonical)
 }
 
-fn custom_row<'a>(cuda: &'a str, hip: &'a str, kind: &'a str) -> Row<'a> {
+fn custom_row<'a>(cuda: &'a str, hip: &'a str, kind: RowKind) -> Row<'a> {
     let (status, needs) = (Status::Supported, Needs::NONE);
     Row { cuda, hip, kind, status, since: None, removed: None, needs, library: "--map", proof: "unchecked", note: "" }
 }

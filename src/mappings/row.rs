@@ -19,12 +19,48 @@ pub enum Status {
     Differs,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RowKind {
+    Function,
+    Constant,
+    Type,
+    Macro,
+    Header,
+    /// It applies only after `.` or `->`.
+    Member,
+    Namespace,
+    /// From `--map`, which does not say what a name is.
+    Name,
+}
+
+impl RowKind {
+    const ALL: [Self; 7] =
+        [Self::Function, Self::Constant, Self::Type, Self::Macro, Self::Header, Self::Member, Self::Namespace];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Function => "function",
+            Self::Constant => "constant",
+            Self::Type => "type",
+            Self::Macro => "macro",
+            Self::Header => "header",
+            Self::Member => "member",
+            Self::Namespace => "namespace",
+            Self::Name => "name",
+        }
+    }
+
+    fn named(name: &str) -> Self {
+        Self::ALL.into_iter().find(|kind| kind.name() == name).unwrap_or(Self::Name)
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Row<'a> {
     pub cuda: &'a str,
     /// Empty where the table has `-`.
     pub hip: &'a str,
-    pub kind: &'a str,
+    pub kind: RowKind,
     pub status: Status,
     pub since: Option<Version>,
     pub removed: Option<Version>,
@@ -56,7 +92,7 @@ impl Row<'_> {
         Row {
             cuda: cell().trim_start_matches(index::HEADER),
             hip: cell(),
-            kind: cell(),
+            kind: RowKind::named(cell()),
             status: match cell() {
                 "deprecated" => Status::Deprecated,
                 "none" => Status::None,
@@ -102,4 +138,9 @@ pub fn keys_from(prefix: &str) -> impl Iterator<Item = &'static str> {
         if line(middle) < prefix { low = middle + 1 } else { high = middle }
     }
     (low..count()).map(line).take_while(move |line| line.starts_with(prefix)).filter_map(|line| line.split('\t').next())
+}
+
+#[test]
+fn each_row_of_the_tables_has_a_kind() {
+    assert!((0..count()).map(line).map(Row::parse).all(|row| row.kind != RowKind::Name));
 }

@@ -68,10 +68,11 @@ pub fn explain_warps(graph: &mut Graph, units: &[(usize, Unit)], warp: Warp) {
 }
 
 fn why_native(graph: &Graph, number: usize) -> Option<Finding> {
-    let (origin, switches) = graph.closure_of(graph.nodes[number].facts.as_ref()?, |edge| Some(edge.file)).width?;
+    let (origin, rocm_macros) = graph.closure_of(graph.nodes[number].facts.as_ref()?, |edge| Some(edge.file)).width?;
     let holder = &graph.nodes[origin.unwrap_or(number)];
     let width = holder.facts.as_ref()?.width.as_ref().filter(|width| !width.is_silenced)?;
-    let when = if switches.is_empty() { String::new() } else { format!(" where {} is defined", switches.join(" or ")) };
+    let when =
+        if rocm_macros.is_empty() { String::new() } else { format!(" where {} is defined", rocm_macros.join(" or ")) };
     let place = format!("{}:{}", holder.file.name, width.place.line);
     let message = format!("this unit keeps native warps{when}, because at {place} {}", width.why);
     let help = "pass --warp 32 if its code assumes 32 lanes all the same";

@@ -37,13 +37,13 @@ pub struct Closure {
     /// What files that are included late need.
     pub hoisted: Needs,
     pub relies: Relies,
-    /// The node that picks its own warp width (none for the file itself), and the switches that this depends on.
+    /// The node that picks its own warp width (none for the file itself), and the ROCm macros that this depends on.
     pub width: Option<(Option<usize>, Vec<String>)>,
 }
 
 impl Closure {
     fn own(facts: &Facts) -> Self {
-        let width = facts.width.as_ref().map(|width| (None, width.switches.clone()));
+        let width = facts.width.as_ref().map(|width| (None, width.rocm_macros.clone()));
         Self {
             incomplete: false,
             needs: facts.needs | facts.named.without(facts.supplied),
@@ -62,16 +62,16 @@ impl Closure {
         self.incomplete |= inner.incomplete;
         self.needs |= inner.needs;
         self.hoisted |= if edge.late { inner.needs } else { inner.hoisted };
-        if let Some((origin, switches)) = &inner.width {
-            let switches = if switches.is_empty() { &edge.switches } else { switches };
+        if let Some((origin, rocm_macros)) = &inner.width {
+            let rocm_macros = if rocm_macros.is_empty() { &edge.rocm_macros } else { rocm_macros };
             match &mut self.width {
                 Some((_, known)) if known.is_empty() => {}
-                Some((_, known)) if !switches.is_empty() => {
-                    known.extend(switches.iter().cloned());
+                Some((_, known)) if !rocm_macros.is_empty() => {
+                    known.extend(rocm_macros.iter().cloned());
                     known.sort_unstable();
                     known.dedup();
                 }
-                slot => *slot = Some((origin.or(Some(node)), switches.clone())),
+                slot => *slot = Some((origin.or(Some(node)), rocm_macros.clone())),
             }
         }
         before != state(self)
@@ -183,8 +183,8 @@ pub fn inherited(closure: &Closure, warp: Warp, defines: impl FnOnce(&[String]) 
     let native = match (warp, &closure.width) {
         _ if !closure.needs.depend_on_warps() => Native::No,
         (Warp::Lanes32, _) | (Warp::Auto, None) => Native::No,
-        (Warp::Auto, Some((_, switches))) if !switches.is_empty() && !defines(switches) => {
-            Native::With(switches.clone())
+        (Warp::Auto, Some((_, rocm_macros))) if !rocm_macros.is_empty() && !defines(rocm_macros) => {
+            Native::With(rocm_macros.clone())
         }
         _ => Native::Yes,
     };

@@ -14,6 +14,7 @@ mod resolve;
 mod review;
 mod schedule;
 mod single;
+mod summaries;
 mod tree;
 mod unreached;
 mod visit;

@@ -5,11 +5,14 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::foreign;
+use super::summaries::{Nearest, Summaries};
 use super::tree::{EXTERNAL, File, Folder, Tree};
 use crate::config::{MARK, Settings, Spelling};
 use crate::output::FolderKind;
 use crate::paths::{Canonical, between};
-use crate::translate::{Include, Resolution, Resolver};
+use crate::preprocess::Include;
+use crate::syntax::Summary;
+use crate::translate::{Context, Resolution, Resolver};
 
 /// What the includes of all files share.
 pub struct Search<'a> {
@@ -17,6 +20,9 @@ pub struct Search<'a> {
     pub include_dirs: Vec<(Arc<Folder>, FolderKind)>,
     /// Whether the files that lie outside SRC get translations.
     pub mirrors_outside: bool,
+    /// The files that every unit includes first.
+    pub forced: Vec<File>,
+    pub summaries: Summaries,
     spelling: Spelling,
     out: Option<&'a Canonical>,
     sources: &'a [File],
@@ -36,6 +42,8 @@ impl<'a> Search<'a> {
             tree,
             include_dirs,
             mirrors_outside,
+            forced: settings.force_includes.iter().filter_map(|path| tree.file_at(path)).collect(),
+            summaries: Summaries::default(),
             spelling: settings.spelling,
             out,
             sources,
@@ -51,11 +59,11 @@ impl<'a> Search<'a> {
         let mut folders =
             beside.into_iter().chain(self.include_dirs[skipped..].iter().map(|(folder, kind)| (folder, *kind)));
         let (file, start, kind) =
-            folders.find_map(|(start, kind)| Some((self.tree.find(start, include.name)?, start, kind)))?;
+            folders.find_map(|(start, kind)| Some((self.tree.find(start, &include.name)?, start, kind)))?;
         // hipCUB takes the place of a copy of CUB too.
         let is_cub = include.name.starts_with("cub/") && self.tree.find(start, "cub/cub.cuh").is_some();
         let strays = include.name.as_bytes().windows(2).any(|pair| pair == b"..")
-            || std::path::Path::new(include.name).has_root();
+            || std::path::Path::new(&*include.name).has_root();
         let is_foreign = kind != FolderKind::Project
             || is_cub
             || strays
@@ -75,6 +83,13 @@ pub struct FileResolver<'a, 's> {
     pub left_outside: Vec<File>,
     /// For a second name of a file: the folder of its first. Cleared once an include resolves otherwise from there.
     pub same_as: Option<&'a Arc<Folder>>,
+    headers: Option<Nearest>,
+}
+
+impl<'a, 's> FileResolver<'a, 's> {
+    pub fn new(search: &'a Search<'s>, file: &'a File, rewrites: bool, same_as: Option<&'a Arc<Folder>>) -> Self {
+        Self { search, file, rewrites, found: Vec::new(), left_outside: Vec::new(), same_as, headers: None }
+    }
 }
 
 impl Resolver for FileResolver<'_, '_> {
@@ -98,10 +113,15 @@ impl Resolver for FileResolver<'_, '_> {
         Resolution::Own { file: self.found.len() - 1, spelling }
     }
 
+    fn summary(&mut self, context: &Context, direct: &[Include], nth: usize) -> Option<Arc<Summary>> {
+        self.headers.get_or_insert_with(|| Nearest::of(self.search, self.file, direct)).get(self.search, context, nth)
+    }
+
     fn folder_holding(&self, name: &str) -> Option<String> {
         let by_name = self.search.by_name.get_or_init(|| {
             let mut by_name = FxHashMap::<_, Vec<_>>::default();
             self.search.sources.iter().for_each(|file| by_name.entry(&*file.name).or_default().push(file));
+            by_name.values_mut().for_each(|all| all.sort_by_key(|file| &file.folder.mirror));
             by_name
         });
         let (folders, last) = name.rsplit_once('/').unwrap_or(("", name));
@@ -111,7 +131,10 @@ impl Resolver for FileResolver<'_, '_> {
         let shared = |file: &&&File| {
             file.folder.mirror.bytes().zip(self.file.folder.mirror.bytes()).take_while(|(a, b)| a == b).count()
         };
-        let nearest = by_name.get(last)?.iter().take(64).filter(holds).max_by_key(shared)?;
+        // They are sorted by place, so the nearest lie beside where this file would.
+        let all = by_name.get(last)?;
+        let (before, after) = all.split_at(all.partition_point(|file| file.folder.mirror < self.file.folder.mirror));
+        let nearest = before.iter().rfind(holds).into_iter().chain(after.iter().find(holds)).max_by_key(shared)?;
         Some(nearest.folder.path.as_path().ancestors().nth(name.matches('/').count())?.display().to_string())
     }
 }
@@ -119,7 +142,7 @@ impl Resolver for FileResolver<'_, '_> {
 impl FileResolver<'_, '_> {
     /// A new name, with its delimiters, unless the old one leads to the translation from the mirror of `start`.
     fn spelling(&self, file: &File, start: &Folder, include: &Include) -> Option<String> {
-        let (name, output) = (include.name, file.output());
+        let (name, output) = (&*include.name, file.output());
         let is_renamed = !output.ends_with(&*file.name);
         let hip_name = if is_renamed { format!("{}hip", &name[..name.len() - 2]) } else { name.to_owned() };
         let (open, close) = if include.quoted { ('"', '"') } else { ('<', '>') };

@@ -85,8 +85,8 @@ impl<'a, T> Schedule<'a, T> {
         let mut graph = Graph::default();
         graph.reserve(files.len());
         files.iter().for_each(|file| _ = graph.add(file, tree, &cuda_files));
-        let forced = settings.force_includes.iter().filter_map(|path| graph.number(&tree.file_at(path)?));
-        graph.forced = forced.map(|file| Edge { file, at: 0, late: false, switches: Vec::new() }).collect();
+        let forced = visitor.search.forced.iter().filter_map(|file| graph.number(file));
+        graph.forced = forced.map(|file| Edge { file, at: 0, late: false, rocm_macros: Vec::new() }).collect();
         Self {
             tree,
             cuda_files,

@@ -35,10 +35,8 @@ pub fn single(
     graph.nodes[0].role = role;
 
     let analyse = |graph: &mut Graph, number: usize, input: &Input| -> Draft {
-        let (file, found, left_outside) = (graph.nodes[number].file.clone(), Vec::new(), Vec::new());
-        let mut resolver =
-            FileResolver { search: &search, file: &file, rewrites: false, found, left_outside, same_as: None };
-        let mut draft = translate::analyse(context, input, &mut resolver);
+        let file = graph.nodes[number].file.clone();
+        let (mut draft, resolver) = translate::analyse(context, input, FileResolver::new(&search, &file, false, None));
         for edge in &mut draft.facts.edges {
             edge.file = graph.add(&resolver.found[edge.file], &tree, &Default::default());
         }
@@ -63,9 +61,9 @@ pub fn single(
     graph.settle();
     let mut closure = graph.closure_of(&draft.facts, |edge: &Edge| Some(edge.file));
     (closure.needs, closure.hoisted) = (draft.facts.needs, Default::default());
-    let defines = |switches: &[String]| {
+    let defines = |rocm_macros: &[String]| {
         let all = graph.nodes.iter().filter_map(|node| node.facts.as_deref()).chain([&draft.facts]);
-        all.flat_map(|facts| &facts.defined_switches).any(|name| switches.contains(name))
+        all.flat_map(|facts| &facts.defined_rocm_macros).any(|name| rocm_macros.contains(name))
     };
     let inherited = graph::inherited(&closure, context.target.warp, defines);
     let text = draft.text(&input, &inherited, || Some(String::new()), &context.target).into_owned();

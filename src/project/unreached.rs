@@ -7,8 +7,9 @@ use super::graph::{Graph, Node};
 use super::read_source;
 use crate::diagnostic::{Code, Locator};
 use crate::lex::encoding;
-use crate::translate::features::{Definition, key};
-use crate::translate::{Context, Reach, Role, State};
+use crate::preprocess::State;
+use crate::translate::project_macros::{Definition, key};
+use crate::translate::{Context, Liveness, Role};
 
 pub fn drop_findings(graph: &mut Graph, context: &Context) {
     let known = known_macros(graph);
@@ -25,12 +26,13 @@ pub fn drop_findings(graph: &mut Graph, context: &Context) {
 
 /// For each file, what the rest of the project says of the macros that it tests.
 fn known_macros(graph: &Graph) -> Vec<Vec<(Vec<u8>, State)>> {
-    let tested =
-        |node: &'_ Node| node.facts.iter().flat_map(|facts| &facts.features.tested).cloned().collect::<FxHashSet<_>>();
+    let tested = |node: &'_ Node| {
+        node.facts.iter().flat_map(|facts| &facts.project_macros.tested).cloned().collect::<FxHashSet<_>>()
+    };
     let tested: Vec<_> = graph.nodes.iter().map(tested).collect();
     let mut definitions: FxHashMap<_, _> = tested.iter().flatten().map(|name| (key(name), Vec::new())).collect();
     for (number, node) in graph.nodes.iter().enumerate() {
-        for (name, definition) in node.facts.iter().flat_map(|facts| &facts.features.defined) {
+        for (name, definition) in node.facts.iter().flat_map(|facts| &facts.project_macros.defined) {
             definitions.get_mut(name).into_iter().for_each(|all| all.push((number, *definition)));
         }
     }
@@ -56,19 +58,19 @@ fn known_macros(graph: &Graph) -> Vec<Vec<(Vec<u8>, State)>> {
 fn decide_again(node: &mut Node, known: &[(Vec<u8>, State)], context: &Context) -> Option<()> {
     let (original, _) = read_source(&node.file.path()).ok().filter(|(_, stamp)| *stamp == node.stamp)?;
     let bytes = encoding::narrowed(&original);
-    let reach = Reach::of(context, &bytes, node.role, known);
+    let liveness = Liveness::of(context, &bytes, node.role, known);
     let facts = node.facts.as_mut()?;
-    facts.dead_includes.extend(facts.edges.extract_if(.., |edge| !reach.is_live(edge.at)).map(|edge| edge.file));
+    facts.dead_includes.extend(facts.edges.extract_if(.., |edge| !liveness.is_live(edge.at)).map(|edge| edge.file));
     node.findings.retain_mut(|finding| {
         let (is_about_file, code) = (finding.places.is_empty(), finding.code);
         finding.places.retain(|place| match code {
-            Code::UnportedPtx | Code::SlowEmulation => reach.is_on_device(place.range.start),
-            _ => reach.is_live(place.range.start),
+            Code::UnportedPtx | Code::SlowEmulation => liveness.is_on_device(place.range.start),
+            _ => liveness.is_live(place.range.start),
         });
         if let Some(first) =
             finding.places.first_mut().filter(|first| first.excerpt.is_empty() && first.range.end <= bytes.len())
         {
-            *first = Locator::new(&bytes, reach.start).place(first.range.clone(), true);
+            *first = Locator::new(&bytes, liveness.start).place(first.range.clone(), true);
         }
         is_about_file || !finding.places.is_empty()
     });

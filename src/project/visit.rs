@@ -98,18 +98,15 @@ impl<T> Visitor<'_, T> {
             distinct_results: knowledge == Knowledge::Complete { distinct_results: true },
         };
         let first_name = node.first_name.filter(|_| node.role == Role::Header).map(|first| &graph.nodes[first].file);
-        let (found, left_outside) = Default::default();
-        let same_as = first_name.map(|first| &first.folder);
-        let mut resolver =
-            FileResolver { search: self.search, file: &node.file, rewrites: true, found, left_outside, same_as };
-        let mut draft = translate::analyse(self.context, &input, &mut resolver);
+        let resolver = FileResolver::new(self.search, &node.file, true, first_name.map(|first| &first.folder));
+        let (mut draft, resolver) = translate::analyse(self.context, &input, resolver);
         let FileResolver { found, left_outside, same_as, .. } = resolver;
         let forwards_to = first_name.filter(|_| same_as.is_some());
         let found = forwards_to.map_or(found, |first| vec![first.clone()]);
         let included: Vec<_> = found.into_iter().map(|file| Included::of(file, graph)).collect();
 
         let (text, native) = if let Some(first) = forwards_to {
-            let edges = vec![Edge { file: 0, at: 0, late: false, switches: Vec::new() }];
+            let edges = vec![Edge { file: 0, at: 0, late: false, rocm_macros: Vec::new() }];
             (draft.facts, draft.findings) = (Facts { edges, ..Facts::default() }, Vec::new());
             (Some(forwarding(&output, &first.output()).into()), Native::No)
         } else if let Some(inherited) = self.inherited(graph, node.role, &draft.facts, &included, knowledge) {
@@ -151,11 +148,11 @@ impl<T> Visitor<'_, T> {
         if knowledge == Knowledge::Partial && closure.incomplete {
             return None;
         }
-        Some(graph::inherited(&closure, self.context.target.warp, |switches| {
+        Some(graph::inherited(&closure, self.context.target.warp, |rocm_macros| {
             let reachable = graph.reachable(facts.edges.iter().filter_map(node_of));
             let mut all =
                 reachable.into_iter().filter_map(|number| graph.nodes[number].facts.as_deref()).chain([facts]);
-            all.any(|facts| facts.defined_switches.iter().any(|name| switches.contains(name)))
+            all.any(|facts| facts.defined_rocm_macros.iter().any(|name| rocm_macros.contains(name)))
         }))
     }
 

@@ -11,20 +11,21 @@ use super::syntax::Piece::{self, Sign, Word};
 use super::syntax::{self, Instruction, Item};
 use super::table::{self, Row};
 use super::template::CONSTANT;
+use crate::mappings::{Header, Needs};
 
 pub struct Body {
     pub code: String,
     /// The variables to declare before the statement, for later ones.
     pub lasting: Vec<String>,
-    pub headers: Vec<&'static str>,
+    pub needs: Needs,
     pub verdict: Verdict,
 }
 
-struct Emitter<'a> {
-    registers: Registers<'a>,
+struct Emitter<'a, 'f> {
+    registers: Registers<'a, 'f>,
     labels: FxHashMap<&'a str, usize>,
     code: String,
-    headers: Vec<&'static str>,
+    needs: Needs,
     verdict: Verdict,
     /// Whether the carry flag has surely been written, maybe been written, and been read before either.
     carry: (bool, bool, bool),
@@ -47,13 +48,13 @@ pub fn refusal(instruction: &Instruction) -> Option<Verdict> {
 }
 
 /// Translates a template. With `is_alone`, it is safe to put a declaration before the statement.
-pub fn translate<'a>(text: &'a str, registers: Registers<'a>, is_alone: bool) -> Result<Body, Verdict> {
+pub fn translate<'a>(text: &'a str, registers: Registers<'a, '_>, is_alone: bool) -> Result<Body, Verdict> {
     let items: Vec<_> = syntax::items(text).collect();
     let mut emitter = Emitter {
         registers,
         labels: FxHashMap::default(),
         code: String::new(),
-        headers: vec!["ptx.h"],
+        needs: Header::Ptx.into(),
         verdict: Verdict::Exact,
         carry: (false, false, false),
         has_branched: false,
@@ -103,10 +104,10 @@ pub fn translate<'a>(text: &'a str, registers: Registers<'a>, is_alone: bool) ->
     let load = if carry_is_read { "_carry = hipify_ptx_saved_carry(); " } else { "" };
     let store = if carry_is_written { "hipify_ptx_saved_carry() = _carry; " } else { "" };
     let code = labels + &emitter.registers.wrap(&format!("{load}{}{store}", emitter.code));
-    Ok(Body { code, lasting: emitter.registers.lasting, headers: emitter.headers, verdict: emitter.verdict })
+    Ok(Body { code, lasting: emitter.registers.lasting, needs: emitter.needs, verdict: emitter.verdict })
 }
 
-impl Emitter<'_> {
+impl Emitter<'_, '_> {
     fn instruction(&mut self, instruction: &Instruction) -> Result<(), Verdict> {
         if let Some(verdict) = refusal(instruction) {
             return Err(verdict);
@@ -190,9 +191,7 @@ impl Emitter<'_> {
         mut constants: Vec<&'n str>,
         arguments: &str,
     ) -> String {
-        if !self.headers.contains(&row.header) {
-            self.headers.push(row.header);
-        }
+        self.needs |= row.header.map_or(Needs::NONE, Needs::from);
         match row.fidelity {
             "slow" => self.verdict.worsen(Verdict::Slow { instruction: shown.into() }),
             "differs" => self.verdict.worsen(Verdict::Differs { instruction: shown.into(), how: row.note.into() }),

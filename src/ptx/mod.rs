@@ -1,6 +1,7 @@
 //! Inline PTX to C++.
 
 mod emit;
+mod file;
 mod registers;
 mod rewrite;
 mod statement;
@@ -10,21 +11,18 @@ mod template;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
-
-use memchr::memmem;
-
+pub use self::file::File;
 use self::rewrite::Variant;
 use self::statement::{Extent, Statement};
-use self::template::Macro;
 use crate::edit::Edits;
-use crate::lex::{Kind, Tokens};
+use crate::lex::{Kind, Token, Tokens};
+use crate::mappings::{Header, Needs};
 
 pub struct Port {
     /// Where the statement ends.
     pub end: usize,
     /// The compatibility headers that the edited statement needs.
-    pub headers: Vec<&'static str>,
+    pub needs: Needs,
     pub verdict: Verdict,
 }
 
@@ -51,17 +49,18 @@ impl Verdict {
     }
 }
 
-/// Ports the statement whose `asm` keyword starts `span`, which ends with the directive or the file.
-/// `None` means that it is no PTX.
-pub fn port(source: &[u8], span: Range<usize>, edits: &mut Edits) -> Option<Port> {
-    let extent = Extent::find(source, span)?;
+/// Ports the statement that starts with this `asm`. `None` means that it is no PTX.
+pub fn port(file: &File, keyword: Token, edits: &mut Edits) -> Option<Port> {
+    let source = file.source.bytes;
+    let extent = Extent::find(source, keyword.start..file.source.limit(keyword.start))?;
+    file.source.budget.spend(extent.inside.len()).then_some(())?;
     let ported = match quick_refusal(source, &extent) {
         Some(verdict) => Err(verdict),
-        None => translate(source, &extent, edits)?,
+        None => translate(file, &extent, edits)?,
     };
     Some(ported.unwrap_or_else(|verdict| {
         edits.replace(extent.head.clone(), "HIPIFY_PTX_UNPORTED(");
-        Port { end: extent.end(), headers: vec!["ptx.h"], verdict }
+        Port { end: extent.end(), needs: Header::Ptx.into(), verdict }
     }))
 }
 
@@ -84,7 +83,8 @@ fn quick_refusal(source: &[u8], extent: &Extent) -> Option<Verdict> {
     verdict.filter(|_| is_ptx)
 }
 
-fn translate(source: &[u8], extent: &Extent, edits: &mut Edits) -> Option<Result<Port, Verdict>> {
+fn translate(file: &File, extent: &Extent, edits: &mut Edits) -> Option<Result<Port, Verdict>> {
+    let source = file.source.bytes;
     let Some(variants) = statement::variants(source, extent.inside.clone()).filter(|_| extent.is_closed) else {
         let text = template::literals(source, Tokens::new(source, extent.inside.clone()));
         let why = "its brackets or `#if` lines do not pair up within the statement";
@@ -92,15 +92,11 @@ fn translate(source: &[u8], extent: &Extent, edits: &mut Edits) -> Option<Result
     };
     let statements: Vec<_> = variants.iter().map(|tokens| Statement::parse(tokens)).collect();
     let has_macros = |statement: &Statement| statement.template.iter().any(|token| token.kind != Kind::Literal);
-    let needs_macro = statements.iter().any(|statement| {
-        has_macros(statement) || statement.operands.iter().any(|operand| operand.letters(source).is_none())
-    });
-    let around = needs_macro.then(|| Macro::around(source, extent.head.start)).flatten().unwrap_or_default();
     let variants: Vec<_> = statements
         .into_iter()
         .map(|statement| Variant {
             written: template::literals(source, statement.template.iter().copied()),
-            texts: template::texts(source, &statement.template, &around),
+            texts: template::texts(file, &statement.template),
             has_macros: has_macros(&statement),
             statement,
         })
@@ -112,9 +108,9 @@ fn translate(source: &[u8], extent: &Extent, edits: &mut Edits) -> Option<Result
             || variant.texts.is_empty() && (is_block || letters.any(|letter| matches!(letter, "l" | "h" | "f")))
     };
     match &variants[..] {
-        _ if variants.iter().any(is_ptx) => Some(rewrite::rewrite(source, extent, &variants, &around, edits)),
+        _ if variants.iter().any(is_ptx) => Some(rewrite::rewrite(file, extent, &variants, edits)),
         [only] if !only.has_macros && syntax::items(&only.written).next().is_none() => {
-            pin(source, extent, &only.statement, edits).map(Ok)
+            pin(file, extent, &only.statement, edits).map(Ok)
         }
         _ => None,
     }
@@ -122,14 +118,12 @@ fn translate(source: &[u8], extent: &Extent, edits: &mut Edits) -> Option<Result
 
 /// An empty template pins its operands in registers. AMD GPUs lack most of CUDA's constraints, and take `r` for a
 /// register that all lanes share.
-fn pin(source: &[u8], extent: &Extent, statement: &Statement, edits: &mut Edits) -> Option<Port> {
+fn pin(file: &File, extent: &Extent, statement: &Statement, edits: &mut Edits) -> Option<Port> {
+    let source = file.source.bytes;
     let letters: Vec<_> = statement.operands.iter().map(|operand| operand.letters(source)).collect::<Option<_>>()?;
-    let before = &source[extent.head.start.saturating_sub(4096)..extent.head.start];
-    let is_device_code =
-        || ["__device__", "__global__", "_DEVICE"].iter().any(|word| memmem::find(before, word.as_bytes()).is_some());
     if letters.is_empty()
         || !letters.iter().all(|letter| matches!(*letter, "h" | "r" | "l" | "f" | "d"))
-        || letters.iter().all(|letter| matches!(*letter, "r" | "d")) && !is_device_code()
+        || letters.iter().all(|letter| matches!(*letter, "r" | "d")) && !file.is_device_code(extent.head.start)
     {
         return None;
     }
@@ -139,7 +133,7 @@ fn pin(source: &[u8], extent: &Extent, statement: &Statement, edits: &mut Edits)
             text.trim_matches('"').split_at(text.trim_matches('"').find(char::is_alphabetic).unwrap_or(0));
         edits.replace(constraint.range(), format!("HIPIFY_PTX_REGISTER(\"{access}\", \"{letter}\")"));
     }
-    Some(Port { end: extent.end(), headers: vec!["ptx.h"], verdict: Verdict::Exact })
+    Some(Port { end: extent.end(), needs: Header::Ptx.into(), verdict: Verdict::Exact })
 }
 
 /// A name for a statement in a report.

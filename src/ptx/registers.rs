@@ -2,16 +2,14 @@
 
 use std::fmt::Write;
 
-use memchr::memmem;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::File;
 use super::statement::Operand;
 use super::syntax::{Instruction, Piece};
+use crate::budget::DEEPEST;
 
 const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
-/// How far back another statement's declaration is looked for.
-const REACH: usize = 8 << 10;
-const MAX_DEPTH: usize = 32;
 
 #[derive(Clone)]
 struct Declaration {
@@ -25,8 +23,8 @@ struct Declaration {
     is_outside: bool,
 }
 
-pub struct Registers<'a> {
-    source: &'a [u8],
+pub struct Registers<'a, 'f> {
+    file: &'a File<'f>,
     operands: &'a [Operand],
     /// Where the template ends.
     end: usize,
@@ -41,10 +39,10 @@ pub struct Registers<'a> {
     read: Vec<bool>,
 }
 
-impl<'a> Registers<'a> {
-    pub fn new(source: &'a [u8], operands: &'a [Operand], end: usize) -> Self {
+impl<'a, 'f> Registers<'a, 'f> {
+    pub fn new(file: &'a File<'f>, operands: &'a [Operand], end: usize) -> Self {
         Self {
-            source,
+            file,
             operands,
             end,
             scopes: vec![FxHashMap::default()],
@@ -58,7 +56,7 @@ impl<'a> Registers<'a> {
     }
 
     pub fn open(&mut self) -> Option<()> {
-        (self.scopes.len() < MAX_DEPTH).then(|| self.scopes.push(FxHashMap::default()))
+        (self.scopes.len() < DEEPEST).then(|| self.scopes.push(FxHashMap::default()))
     }
 
     /// The brace may close a scope that an earlier statement opened.
@@ -97,19 +95,9 @@ impl<'a> Registers<'a> {
 
     /// The nearest `.reg` with this name in the file. Its place names the variable, so all statements agree on it.
     fn find_in_source(&self, name: &str) -> Option<Declaration> {
-        let from = self.end.saturating_sub(REACH);
-        memmem::rfind_iter(&self.source[from..self.end], b".reg").take(MAX_DEPTH).find_map(|offset| {
-            let at = from + offset;
-            let line = self.source[at..self.end.min(at + 256)].split(|&byte| byte == b';').next()?;
-            let has = |word: &str| line.split(|byte| b" \t,\"%".contains(byte)).any(|found| found == word.as_bytes());
-            has(name.trim_start_matches('%')).then(|| Declaration {
-                suffix: format!("at{at}"),
-                is_predicate: memmem::find(line, b".pred").is_some(),
-                components: 0,
-                is_range: false,
-                is_outside: true,
-            })
-        })
+        let found = self.file.register(name, self.end)?;
+        let (suffix, is_predicate) = (format!("at{}", found.at), found.is_predicate);
+        Some(Declaration { suffix, is_predicate, components: 0, is_range: false, is_outside: true })
     }
 
     fn declaration(&self, name: &str) -> Option<Declaration> {
@@ -123,16 +111,20 @@ impl<'a> Registers<'a> {
     fn operand(&self, word: &str) -> Option<usize> {
         let word = word.strip_prefix('%')?;
         let index = match word.strip_prefix('[') {
-            Some(name) => self.operands.iter().take(256).position(|operand| {
-                operand.name.is_some_and(|token| token.text(self.source) == name.trim_end_matches(']').as_bytes())
-            })?,
+            Some(name) => {
+                self.operands.iter().take_while(|_| self.file.source.budget.spend(1)).position(|operand| {
+                    operand
+                        .name
+                        .is_some_and(|token| self.file.source.text(token) == name.trim_end_matches(']').as_bytes())
+                })?
+            }
             None => word.parse().ok()?,
         };
         self.operands.get(index).map(|_| self.tied(index).unwrap_or(index))
     }
 
     fn tied(&self, input: usize) -> Option<usize> {
-        let output: usize = self.operands[input].letters(self.source)?.parse().ok()?;
+        let output: usize = self.operands[input].letters(self.file.source.bytes)?.parse().ok()?;
         self.operands.get(output)?.is_output.then_some(output)
     }
 

@@ -12,10 +12,10 @@ use std::fmt::Write;
 use super::emit::{self, Body, unported};
 use super::registers::{self, Registers};
 use super::statement::{Extent, MAX_VARIANTS, Operand, Statement};
-use super::template::{self, Macro};
-use super::{Port, Verdict};
+use super::{File, Port, Verdict, template};
 use crate::edit::Edits;
 use crate::lex::Kind;
+use crate::mappings::Needs;
 
 /// A statement as one way through its `#if` lines leaves it, and the texts that its template can have.
 pub struct Variant {
@@ -29,20 +29,15 @@ pub struct Variant {
 /// One text that the template can have, by its hash, and the code for it.
 type Arm = (Option<u64>, Result<Body, Verdict>);
 
-pub fn rewrite(
-    source: &[u8],
-    extent: &Extent,
-    variants: &[Variant],
-    around: &Macro,
-    edits: &mut Edits,
-) -> Result<Port, Verdict> {
+pub fn rewrite(file: &File, extent: &Extent, variants: &[Variant], edits: &mut Edits) -> Result<Port, Verdict> {
+    let source = file.source.bytes;
     let mut arms: Vec<Arm> =
-        variants.iter().flat_map(|variant| arms(source, extent, variant)).take(MAX_VARIANTS + 1).collect();
+        variants.iter().flat_map(|variant| arms(file, extent, variant)).take(MAX_VARIANTS + 1).collect();
     if let Some((_, Err(verdict))) = arms.first().filter(|_| arms.iter().all(|(_, body)| body.is_err())) {
         return Err(verdict.clone());
     }
     let refuse = |why| unported(&super::opcode_in(&variants[0].written), why);
-    let changes = operand_changes(source, variants, around).map_err(refuse)?;
+    let changes = operand_changes(file, variants).map_err(refuse)?;
     if arms.len() > MAX_VARIANTS {
         return Err(refuse("its text has too many variants"));
     }
@@ -53,7 +48,7 @@ pub fn rewrite(
         arms.truncate(1);
     }
 
-    let mut port = Port { end: extent.end(), headers: Vec::new(), verdict: Verdict::Exact };
+    let mut port = Port { end: extent.end(), needs: Needs::NONE, verdict: Verdict::Exact };
     let (mut code, mut lasting) = (String::new(), Vec::new());
     for (hash, body) in arms {
         match (body, hash) {
@@ -65,7 +60,7 @@ pub fn rewrite(
                     None => code = body.code,
                 }
                 lasting.extend(body.lasting);
-                port.headers.extend(body.headers);
+                port.needs |= body.needs;
                 port.verdict.worsen(body.verdict);
             }
         }
@@ -73,8 +68,6 @@ pub fn rewrite(
     if !is_single {
         code += "hipify_ptx_unported(); ";
     }
-    port.headers.sort_unstable();
-    port.headers.dedup();
     lasting.sort_unstable();
     lasting.dedup();
 
@@ -90,12 +83,13 @@ pub fn rewrite(
     Ok(port)
 }
 
-fn arms(source: &[u8], extent: &Extent, variant: &Variant) -> Vec<Arm> {
+fn arms(file: &File, extent: &Extent, variant: &Variant) -> Vec<Arm> {
+    let source = file.source.bytes;
     let Statement { template, operands, .. } = &variant.statement;
     let end = template.last().map_or(extent.inside.start, |token| token.end);
     // Only between two whole statements can a declaration stand without changing what an `if` or a loop governs.
     let is_alone = matches!(source[..extent.head.start].trim_ascii_end().last(), Some(b';' | b'{' | b'}'));
-    let translate = |text: &str| emit::translate(text, Registers::new(source, operands, end), is_alone);
+    let translate = |text: &str| emit::translate(text, Registers::new(file, operands, end), is_alone);
     let known: Vec<Arm> = variant.texts.iter().map(|text| (Some(template::hash(text)), translate(text))).collect();
     if !variant.has_macros {
         return known;
@@ -119,12 +113,9 @@ fn count_names(text: &str) -> usize {
 }
 
 /// The replacements between the template and the closing bracket, by where they start.
-fn operand_changes(
-    source: &[u8],
-    variants: &[Variant],
-    around: &Macro,
-) -> Result<BTreeMap<usize, (usize, String)>, &'static str> {
+fn operand_changes(file: &File, variants: &[Variant]) -> Result<BTreeMap<usize, (usize, String)>, &'static str> {
     const UNEVEN: &str = "its operands differ between the arms of an `#if`";
+    let source = file.source.bytes;
     let shape = |statement: &Statement| {
         (
             statement.separators.is_empty(),
@@ -133,7 +124,7 @@ fn operand_changes(
     };
     let mut changes = BTreeMap::new();
     for Variant { statement, .. } in variants {
-        if statement.is_opaque || !statement.operands.iter().all(|operand| is_register(source, operand, around)) {
+        if statement.is_opaque || !statement.operands.iter().all(|operand| is_register(file, operand)) {
             return Err("an operand is not a register constraint and an expression");
         }
         if shape(statement) != shape(&variants[0].statement) {
@@ -169,13 +160,13 @@ fn operand_changes(
     Ok(changes)
 }
 
-fn is_register(source: &[u8], operand: &Operand, around: &Macro) -> bool {
-    match operand.letters(source) {
+fn is_register(file: &File, operand: &Operand) -> bool {
+    match operand.letters(file.source.bytes) {
         Some(letters) => matches!(letters, "h" | "r" | "l" | "f" | "d" | "n" | "i") || letters.parse::<u8>().is_ok(),
         None => operand.constraint.iter().any(|&token| {
             token.kind == Kind::Literal
-                || around.parameter(token.text(source)).is_some()
-                || !template::defined_texts(source, token).is_empty()
+                || template::parameter(file, token).is_some()
+                || !template::defined_texts(file, token).is_empty()
         }),
     }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use crate::budget::DEEPEST;
 use crate::lex::{Kind, Token, Tokens, is_spliced, line_end};
 
-/// Bounds the work for one statement, and the number of unclosed statements that a search passes.
-const MAX_DEPTH: usize = 32;
+/// A statement with more texts than this is reported, and not ported.
 pub const MAX_VARIANTS: usize = 64;
 
 /// Where the statement's parts are.
@@ -24,7 +24,7 @@ impl Extent {
             token.kind == Kind::Word
                 && (word.ends_with(b"inline") || memchr::memmem::find(&word, b"volatile").is_some())
         };
-        let open = Tokens::new(source, span.clone()).skip(1).take(3).find(|token| !is_qualifier(token))?;
+        let open = Tokens::new(source, span.clone()).skip(1).find(|token| !is_qualifier(token))?;
         if !open.is(b'(') {
             return None;
         }
@@ -45,7 +45,7 @@ pub fn closing(source: &[u8], mut at: usize) -> (usize, bool) {
         match byte {
             b')' if depth == 0 => return (at, true),
             b')' => depth -= 1,
-            b'(' if depth < MAX_DEPTH => depth += 1,
+            b'(' if depth < DEEPEST => depth += 1,
             b'(' | b';' => break,
             // A constraint, such as "+f".
             b'"' if matches!(source[at..], [_, b'+' | b'=', b'a'..=b'z', b'"', ..]) => at += 3,
@@ -79,7 +79,7 @@ pub fn variants(source: &[u8], range: Range<usize>) -> Option<Vec<Vec<Token>>> {
             continue;
         }
         match tokens.next()?.text(source) {
-            b"if" | b"ifdef" | b"ifndef" if open.len() < MAX_DEPTH => {
+            b"if" | b"ifdef" | b"ifndef" if open.len() < DEEPEST => {
                 open.push(Conditional { before: current.clone(), arms: Vec::new(), has_else: false });
             }
             name @ (b"elif" | b"elifdef" | b"elifndef" | b"else") => {

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::mappings::Header;
+
 type Text = &'static str;
 
 #[derive(Clone)]
@@ -12,7 +14,7 @@ pub struct Row {
     /// Alternative lists of operand letters.
     operands: Text,
     pub function: Text,
-    pub header: Text,
+    pub header: Option<Header>,
     pub fidelity: Text,
     pub note: Text,
 }
@@ -35,7 +37,8 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
             table.classes.insert(names, members);
             continue;
         }
-        let row = Row { modifiers, operands: cell(), function: cell(), header: cell(), fidelity: cell(), note: cell() };
+        let (operands, function, header) = (cell(), cell(), Header::named(cell()));
+        let row = Row { modifiers, operands, function, header, fidelity: cell(), note: cell() };
         for name in names.split('|') {
             table.rows.entry(name).or_default().push(row.clone());
         }
@@ -102,13 +105,13 @@ pub fn constant(name: &str) -> String {
 mod tests {
     use super::*;
 
-    fn header(name: &str) -> String {
-        std::fs::read_to_string(format!("{}/mappings/compat/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    fn text(header: Header) -> String {
+        header.text(&crate::config::Settings::default().target).into_owned()
     }
 
     #[test]
     fn the_headers_define_all_that_the_table_names() {
-        let core = header("ptx.h");
+        let core = text(Header::Ptx);
         let defined = |name: &str| core.contains(&format!(" {},", constant(name)));
         for (name, row) in TABLE.rows.iter().flat_map(|(name, rows)| rows.iter().map(move |row| (name, row))) {
             assert!(matches!(row.fidelity, "" | "slow") == row.note.is_empty(), "{name}");
@@ -117,7 +120,7 @@ mod tests {
                 continue;
             }
             let function = format!(" hipify_ptx_{}(", row.function.trim_end_matches('*'));
-            assert!(header(row.header).contains(&function), "{function}");
+            assert!(text(row.header.unwrap()).contains(&function), "{function}");
             assert!(!row.function.ends_with('*') || defined(name), "{name}");
             for slot in row.modifiers.split_ascii_whitespace().filter(|slot| !slot.starts_with('~')) {
                 TABLE.members(slot.trim_end_matches('?')).for_each(|member| assert!(defined(member), "{member}"));

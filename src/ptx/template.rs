@@ -1,15 +1,12 @@
-//! The texts that a statement's template can have, given the macros that are defined and used near it.
-
-use std::ops::Range;
+//! The texts that a statement's template can have, given the file's macros and their uses.
 
 use memchr::memmem;
 
+use super::File;
 use super::statement::MAX_VARIANTS;
-use crate::lex::{Kind, Token, Tokens, line_end};
-
-/// How far away definitions and uses are looked for, and how many. The limits keep the work linear.
-const REACH: usize = 32 << 10;
-const MAX_PLACES: usize = 256;
+use crate::lex::{Kind, Token};
+use crate::preprocess::Macro;
+use crate::syntax::expression;
 
 /// Stands for `#x` in a text, before the name of the parameter.
 pub const CONSTANT: &str = "$constant$";
@@ -63,79 +60,23 @@ pub fn hash(text: &str) -> u64 {
         .fold(0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
-/// The function-like macro whose body holds a statement.
-#[derive(Default)]
-pub struct Macro<'a> {
-    name: &'a [u8],
-    parameters: Vec<&'a [u8]>,
-    end: usize,
+/// The position of this parameter of the macro whose body holds it.
+pub fn parameter(file: &File, name: Token) -> Option<usize> {
+    file.lookup.outline.macros.at(name.start).filter(|_| name.kind == Kind::Word)?.parameter(file.source, name)
 }
 
-impl<'a> Macro<'a> {
-    pub fn around(source: &'a [u8], at: usize) -> Option<Self> {
-        let (start, name) = definitions(source, at).next()?;
-        let end = line_end(&source[..source.len().min(at + REACH)], start);
-        if end < at || source.get(name.end) != Some(&b'(') {
-            return None;
-        }
-        let list = Tokens::new(source, name.end..at.max(name.end)).take_while(|token| !token.is(b')'));
-        let parameters =
-            list.filter(|token| token.kind == Kind::Word).take(MAX_VARIANTS).map(|token| token.text(source));
-        Some(Self { name: name.text(source), parameters: parameters.collect(), end })
-    }
-
-    pub fn parameter(&self, name: &[u8]) -> Option<usize> {
-        self.parameters.iter().position(|&parameter| parameter == name)
-    }
-
-    /// The arguments of each use.
-    fn uses(&self, source: &[u8]) -> Vec<Vec<Vec<Token>>> {
-        let source = &source[..source.len().min(self.end + REACH)];
-        let places = memmem::find_iter(&source[self.end..], self.name).take(MAX_PLACES).map(|at| self.end + at);
-        let arguments = |at: usize| {
-            let source = &source[..source.len().min(at + 512)];
-            let open = Tokens::new(source, source.len().min(at + self.name.len())..source.len()).eat(b'(')?;
-            let (mut arguments, mut depth) = (vec![Vec::new()], 0);
-            for token in Tokens::new(source, open.end..source.len()) {
-                depth += i32::from(token.is(b'(')) - i32::from(token.is(b')'));
-                match depth {
-                    ..0 => return Some(arguments),
-                    0 if token.is(b',') => arguments.push(Vec::new()),
-                    _ => arguments.last_mut()?.push(token),
-                }
-            }
-            None
-        };
-        places
-            .filter(|&at| !source[at - 1].is_ascii_alphanumeric() && source[at - 1] != b'_')
-            .filter_map(arguments)
-            .collect()
-    }
+/// The replacements that the file gives this name, nearest first. Within a macro, later definitions count too.
+fn bodies(file: &File, name: Token) -> impl Iterator<Item = Vec<Token>> {
+    let macros = file.lookup.outline.macros;
+    let is_visible = move |it: &&Macro| it.name.start < name.start || macros.at(name.start).is_some();
+    let plain = macros.named(file.source.text(name)).rev().filter(is_visible).filter(|it| it.parameters.is_none());
+    plain.map(|definition| file.source.after(definition.body.start).collect())
 }
 
-/// The `#define` lines before `at`, nearest first, with their names.
-fn definitions(source: &[u8], at: usize) -> impl Iterator<Item = (usize, Token)> {
-    let from = at.saturating_sub(REACH);
-    memchr::memrchr_iter(b'#', &source[from..at]).take(MAX_PLACES).filter_map(move |offset| {
-        let start = from + offset;
-        let mut tokens = Tokens::new(source, start + 1..at.min(start + 256));
-        (tokens.next()?.text(source) == b"define").then_some((start, tokens.next()?))
-    })
-}
-
-/// The bodies that earlier lines give this name, each with its parameters.
-fn bodies(source: &[u8], name: Token) -> impl Iterator<Item = Vec<Token>> {
-    let same = definitions(source, name.start).filter(move |(_, defined)| defined.text(source) == name.text(source));
-    same.take(8).map(move |(_, defined)| {
-        let end = line_end(&source[..name.start], defined.end);
-        Tokens::new(source, defined.end..end).take(MAX_PLACES).collect()
-    })
-}
-
-/// The strings that earlier lines define this name as.
-pub fn defined_texts(source: &[u8], name: Token) -> Vec<Vec<u8>> {
-    let strings = bodies(source, name).filter(|body| body.iter().all(|token| token.kind == Kind::Literal));
-    strings.map(|body| literals(source, body).into_bytes()).collect()
+/// The strings that the file defines this name as.
+pub fn defined_texts(file: &File, name: Token) -> Vec<Vec<u8>> {
+    let strings = bodies(file, name).filter(|body| body.iter().all(|token| token.kind == Kind::Literal));
+    strings.map(|body| literals(file.source.bytes, body).into_bytes()).collect()
 }
 
 fn spelling(source: &[u8], tokens: &[Token]) -> Option<Vec<u8>> {
@@ -144,61 +85,62 @@ fn spelling(source: &[u8], tokens: &[Token]) -> Option<Vec<u8>> {
 
 /// What a macro such as `STRINGIFY` makes of its argument. Should the name mislead, the compiler finds no text to
 /// match and refuses the statement.
-fn stringified(source: &[u8], name: Token, argument: &[Token]) -> Option<Vec<Vec<u8>>> {
+fn stringified(file: &File, name: Token, argument: &[Token]) -> Option<Vec<Vec<u8>>> {
+    let source = file.source.bytes;
     memmem::find(&name.text(source).to_ascii_lowercase(), b"str")?;
     let values: Vec<_> = match *argument {
-        [word] if word.kind == Kind::Word => bodies(source, word).filter_map(|body| spelling(source, &body)).collect(),
+        [word] if word.kind == Kind::Word => bodies(file, word).filter_map(|body| spelling(source, &body)).collect(),
         _ => Vec::new(),
     };
     Some(if values.is_empty() { vec![spelling(source, argument)?] } else { values })
 }
 
-/// The texts that the template may have once macros are expanded. There are none if that cannot be told.
-pub fn texts(source: &[u8], template: &[Token], around: &Macro) -> Vec<String> {
-    let has_parameters = template.iter().any(|token| around.parameter(token.text(source)).is_some());
-    let uses = if has_parameters { around.uses(source) } else { vec![Vec::new()] };
-    let (mut texts, mut lookups) = (Vec::new(), 0..MAX_PLACES);
-    for arguments in &uses {
-        for text in
-            expand(source, template, around, arguments, &mut lookups).unwrap_or_default().into_iter().map(string)
-        {
-            if texts.len() < MAX_VARIANTS && !texts.contains(&text) {
-                texts.push(text);
-            }
+/// The texts that the template may have once macros are expanded: none if that cannot be told, and one more than
+/// `MAX_VARIANTS` if there are too many.
+pub fn texts(file: &File, template: &[Token]) -> Vec<String> {
+    let (source, macros) = (file.source, file.lookup.outline.macros);
+    let uses = match template.iter().find(|&&token| parameter(file, token).is_some()).and_then(|it| macros.at(it.start))
+    {
+        Some(around) => {
+            let places = macros.uses(source.text(around.name)).iter().take_while(|_| source.budget.spend(1));
+            places.filter_map(|&place| expression::call_arguments(source, place)).collect()
+        }
+        None => vec![Vec::new()],
+    };
+    let mut texts = Vec::new();
+    for text in uses.iter().filter_map(|arguments| expand(file, template, arguments)).flatten().map(string) {
+        if texts.len() <= MAX_VARIANTS && !texts.contains(&text) {
+            texts.push(text);
         }
     }
     texts
 }
 
-fn expand(
-    source: &[u8],
-    tokens: &[Token],
-    around: &Macro,
-    arguments: &[Vec<Token>],
-    lookups: &mut Range<usize>,
-) -> Option<Vec<Vec<u8>>> {
+fn expand(file: &File, tokens: &[Token], arguments: &[Vec<Token>]) -> Option<Vec<Vec<u8>>> {
+    let (source, budget) = (file.source.bytes, &file.source.budget);
     let (mut texts, mut tokens) = (vec![Vec::new()], tokens.iter());
     while let Some(token) = tokens.next() {
-        let argument = |name: &Token| arguments.get(around.parameter(name.text(source))?);
+        let argument = |name: &Token| arguments.get(parameter(file, *name)?);
         let endings = match token.kind {
             Kind::Literal => {
+                budget.spend(texts.len() * token.range().len()).then_some(())?;
                 texts.iter_mut().for_each(|text| decode(token.text(source), text));
                 continue;
             }
             Kind::Punct(b'#') => vec![spelling(source, argument(tokens.next()?)?)?],
             Kind::Word => match (argument(token), tokens.as_slice()) {
-                (Some(argument), _) => expand(source, argument, &Macro::default(), &[], lookups)?,
+                (Some(argument), _) => expand(file, argument, &[])?,
                 (None, [open, inner, close, rest @ ..]) if open.is(b'(') && close.is(b')') => {
                     tokens = rest.iter();
-                    lookups.next()?;
-                    stringified(source, *token, argument(inner).map_or(std::slice::from_ref(inner), Vec::as_slice))?
+                    stringified(file, *token, argument(inner).map_or(std::slice::from_ref(inner), Vec::as_slice))?
                 }
-                _ => lookups.next().map(|_| defined_texts(source, *token))?,
+                _ => defined_texts(file, *token),
             },
             _ => return None,
         };
         let joined = texts.iter().flat_map(|text| endings.iter().map(move |ending| [&text[..], ending].concat()));
-        texts = joined.take(MAX_VARIANTS).collect();
+        texts = joined.take(MAX_VARIANTS + 1).collect();
+        budget.spend(texts.iter().map(Vec::len).sum()).then_some(())?;
     }
     Some(texts)
 }

@@ -1,12 +1,25 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::config::Settings;
+use crate::lex::{Source, WordFilter};
+use crate::mappings::Tables;
+use crate::preprocess::{Arms, Compiler, Known, Macros, Predefined};
+use crate::role::Role;
+use crate::syntax::{Lookup, Outline};
 
 /// The translation of `source`, and the verdict on each statement.
 fn ported(source: &str) -> (String, Vec<Verdict>) {
     let (bytes, mut edits, mut verdicts, mut out) = (source.as_bytes(), Edits::default(), Vec::new(), Vec::new());
+    let settings = Settings::default();
+    let (predefined, tables) = (Predefined::new(&settings), Tables::load(&settings).unwrap());
+    let compiler = Compiler { predefined: &predefined, target: &settings.target, tables: &tables, role: Role::Header };
+    let source = Source::new(bytes, &WordFilter::default());
+    let (arms, macros) = (Arms::of(&source, Known::new(compiler)), Macros::of(&source));
+    let outline = Outline::of(&source, &macros);
+    let file = File::new(Lookup { outline: &outline, arms: &arms, headers: &() }, false);
     for token in Tokens::new(bytes, 0..bytes.len()).filter(|token| token.text(bytes) == b"asm") {
-        if let Some(port) = port(bytes, token.start..bytes.len(), &mut edits) {
+        if let Some(port) = edits.is_free(token.range()).then(|| port(&file, token, &mut edits)).flatten() {
             assert!(token.end < port.end && port.end <= bytes.len());
             verdicts.push(port.verdict);
         }

@@ -1,18 +1,21 @@
 //! What must hold of the translation of any bytes at all. The property tests and the fuzz target share it.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
 
-use super::{Context, Include, Inherited, Input, Resolution, Resolver, Role, analyse};
+use super::{Context, Inherited, Input, Resolution, Resolver, Role, analyse};
 use crate::config::Settings;
 use crate::lex::encoding;
+use crate::preprocess::Include;
+use crate::syntax::Summary;
 
 static CONTEXT: LazyLock<Context> = LazyLock::new(|| Context::new(&Settings::default()).expect("no map to read"));
 
-struct NoFiles;
+/// Finds no file, but has one header for names to be looked up in.
+struct OneHeader(Arc<Summary>);
 
-impl Resolver for NoFiles {
+impl Resolver for OneHeader {
     fn resolve(&mut self, _: &Include) -> Resolution {
         Resolution::Unknown
     }
@@ -20,23 +23,29 @@ impl Resolver for NoFiles {
     fn folder_holding(&self, _: &str) -> Option<String> {
         None
     }
+
+    fn summary(&mut self, _: &Context, _: &[Include], nth: usize) -> Option<Arc<Summary>> {
+        (nth == 0).then(|| self.0.clone())
+    }
 }
 
 /// The translation, and how many lines were added above it.
-fn translated(bytes: &[u8], role: Role) -> (Vec<u8>, usize) {
+fn translated(bytes: &[u8], header: &[u8], role: Role) -> (Vec<u8>, usize) {
     let input = Input { bytes, role, compat_folder: Some("_hipify"), distinct_results: bytes.len() % 2 == 1 };
-    let (mut draft, inherited) = (analyse(&CONTEXT, &input, &mut NoFiles), Inherited::default());
+    let header = OneHeader(Arc::new(super::summarize(&CONTEXT, header)));
+    let (mut draft, inherited) = (analyse(&CONTEXT, &input, header).0, Inherited::default());
     let lines = 1 + bytes.find_iter("\n").count();
     assert!(draft.findings.iter().flat_map(|finding| &finding.places).all(|place| place.line as usize <= lines));
     let added = draft.lines(&input, &inherited, &CONTEXT.target).lines().count();
     (draft.text(&input, &inherited, || None, &CONTEXT.target).into_owned(), added)
 }
 
-/// Panics if a rule panics, or moves a line.
+/// Panics if a rule panics or moves a line, if two edits overlap, or if the outline contradicts itself.
 pub fn assert_invariants(bytes: &[u8]) {
     let bytes = encoding::narrowed(bytes);
+    crate::syntax::invariants::assert_invariants(&bytes, CONTEXT.known(Role::Header));
     for role in [Role::Cuda, Role::Header] {
-        let (text, added) = translated(&bytes, role);
+        let (text, added) = translated(&bytes, &bytes[bytes.len() / 2..], role);
         assert_eq!(text.find_iter("\n").count(), bytes.find_iter("\n").count() + added, "{}", text.as_bstr());
     }
 }
@@ -90,8 +99,8 @@ mod tests {
         #[test]
         fn a_second_translation_changes_nothing(lines in prop::collection::vec(prop::sample::select(STATEMENTS), 0..8)) {
             for (role, then) in [(Role::Cuda, Role::Cuda), (Role::Cuda, Role::Hip), (Role::Header, Role::Header)] {
-                let once = translated(lines.join("\n").as_bytes(), role).0;
-                let twice = translated(&once, then).0;
+                let once = translated(lines.join("\n").as_bytes(), b"", role).0;
+                let twice = translated(&once, b"", then).0;
                 prop_assert_eq!(twice.as_bstr(), once.as_bstr());
             }
         }
@@ -99,7 +108,7 @@ mod tests {
         #[test]
         fn comments_and_raw_strings_stay_as_they_are(scraps in scraps()) {
             let text = format!("/* {} */ auto s = R\"end({scraps})end\";", scraps.replace("*/", "* /"));
-            prop_assert_eq!(translated(text.as_bytes(), Role::Header).0, text.as_bytes());
+            prop_assert_eq!(translated(text.as_bytes(), b"", Role::Header).0, text.as_bytes());
         }
     }
 }

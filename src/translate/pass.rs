@@ -1,65 +1,147 @@
-//! The state that the rules share while they go over one file.
+//! What a rule is given, and how it hands in edits and findings.
 
+use std::borrow::Cow;
+use std::cell::RefCell;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arms::Arms;
-use super::{Context, Draft, Facts, Input, Prologue, Resolver, Role, rules};
-use crate::diagnostic::{Code, Finding, Locator};
+use super::{Context, Draft, Facts, Input, Name, Prologue, Resolver, Role, Rule};
+use crate::diagnostic::{Code, Detail, Finding, Locator};
 use crate::edit::Edits;
 use crate::lex::{Source, Token};
 use crate::mappings::Needs;
+use crate::preprocess::{Arms, Macros, Orders};
+use crate::syntax::{Lookup, Outline, Unknown};
 
 pub struct Pass<'a> {
     pub context: &'a Context,
     pub input: &'a Input<'a>,
     pub source: &'a Source<'a>,
     pub arms: &'a Arms,
-    pub resolver: &'a mut dyn Resolver,
+    pub macros: &'a Macros<'a>,
+    pub orders: Orders,
+    pub outline: &'a Outline<'a>,
+    pub lookup: Lookup<'a>,
+    pub resolver: &'a RefCell<dyn Resolver + 'a>,
+    /// The names that the tables have, in order.
+    pub names: Vec<Name<'a>>,
+    /// The file's `#include`s, from the second phase on.
+    pub includes: Vec<Inclusion<'a>>,
     pub edits: Edits,
     pub facts: Facts,
     pub prologue: Prologue,
-    pub memory: rules::Memory<'a>,
-    /// A rule has dealt with the words before this offset.
-    pub done: usize,
     /// Each occurrence, and its finding's index.
     pub occurrences: Vec<(Range<usize>, usize)>,
     pub findings: Vec<Finding>,
     /// By a hash of code and subject, which spares each repeat an allocation.
     known: FxHashMap<u64, usize>,
-    off: Vec<Range<usize>>,
+    /// The starts of the words that the tables have no say about.
+    kept: FxHashSet<usize>,
+    rule: Option<&'static Rule>,
+}
+
+pub struct Inclusion<'a> {
+    /// Where the directive starts.
+    pub at: usize,
+    /// The header's name, without its delimiters.
+    pub range: Range<usize>,
+    pub path: Cow<'a, str>,
+    /// HIP's name for it, if the tables have one.
+    pub hip: Option<String>,
+    pub is_own: bool,
+    /// As in [`super::Edge`].
+    pub late: bool,
+}
+
+impl Inclusion<'_> {
+    /// The header that the translation includes, unless it is the project's.
+    pub fn foreign(&self) -> Option<&str> {
+        (!self.is_own).then(|| self.hip.as_deref().unwrap_or(&self.path))
+    }
+}
+
+/// A finding's message, the way out, and its detail.
+pub struct Description(String, String, Detail);
+
+impl From<(String, String)> for Description {
+    fn from((message, help): (String, String)) -> Self {
+        Self(message, help, Detail::None)
+    }
+}
+
+impl From<(String, String, Detail)> for Description {
+    fn from((message, help, detail): (String, String, Detail)) -> Self {
+        Self(message, help, detail)
+    }
 }
 
 impl<'a> Pass<'a> {
     pub fn new(
         context: &'a Context,
         input: &'a Input<'a>,
-        source: &'a Source<'a>,
-        arms: &'a Arms,
-        resolver: &'a mut dyn Resolver,
+        lookup: Lookup<'a>,
+        resolver: &'a RefCell<dyn Resolver + 'a>,
     ) -> Self {
+        let Lookup { outline, arms, .. } = lookup;
         Self {
             context,
             input,
-            source,
+            source: outline.source,
             arms,
+            macros: outline.macros,
+            orders: Orders::of(outline.source),
+            outline,
+            lookup,
             resolver,
+            names: Vec::new(),
+            includes: Vec::new(),
             edits: Edits::default(),
             facts: Facts::default(),
             prologue: Prologue::default(),
-            memory: rules::Memory::default(),
-            done: 0,
             occurrences: Vec::new(),
             findings: Vec::new(),
             known: FxHashMap::default(),
-            off: switched_off(source),
+            kept: FxHashSet::default(),
+            rule: None,
         }
     }
 
-    /// Whether `at` lies between `// hipify-rs: off` and `// hipify-rs: on`.
-    pub fn is_off(&self, at: usize) -> bool {
-        self.off.get(self.off.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at)
+    pub fn start(&mut self, rule: &'static Rule) {
+        self.rule = Some(rule);
+        self.source.budget.renew();
+    }
+
+    /// Does a rule's work at one place. If the budget does not cover it, it is undone, and the place is reported.
+    pub fn attempt(&mut self, place: Range<usize>, work: impl FnOnce(&mut Self)) {
+        let (source, edits, occurrences) = (self.source, self.edits.mark(), self.occurrences.len());
+        let is_covered = source.budget.covers(|| work(self));
+        let overlaps = self.edits.has_refused_since(edits);
+        debug_assert!(!overlaps, "an edit of {:?} at {place:?} overlaps another", self.rule.map(|rule| rule.name));
+        if overlaps || !is_covered {
+            self.edits.undo_since(edits);
+            self.occurrences.truncate(occurrences);
+            self.undecided(place, Unknown::TooCostly);
+        }
+    }
+
+    /// Attempts the work at each word that is still there.
+    pub fn each(&mut self, words: &[Token], mut work: impl FnMut(&mut Self, Token)) {
+        for &word in words {
+            if self.edits.is_free(word.range()) {
+                self.attempt(word.range(), |pass| work(pass, word));
+            }
+        }
+    }
+
+    /// Attempts the work at each of the tables' names that `is_wanted`, but for those that a rule has kept.
+    pub fn each_name(&mut self, is_wanted: impl Fn(&Name) -> bool, mut work: impl FnMut(&mut Self, Name<'a>)) {
+        for number in 0..self.names.len() {
+            if is_wanted(&self.names[number]) && !self.kept.contains(&self.names[number].first.start) {
+                let name = self.names[number];
+                self.attempt(name.range(), |pass| work(pass, name));
+            }
+        }
     }
 
     /// Whether the code at `at` was written for HIP, and so already has HIP's meaning.
@@ -68,32 +150,39 @@ impl<'a> Pass<'a> {
     }
 
     /// The header is included even for an arm that looks dead, because the build may define other macros.
-    pub fn need(&mut self, at: usize, needs: Needs) {
+    pub fn need(&mut self, at: usize, needs: impl Into<Needs>) {
+        let needs = needs.into();
         if !needs.is_empty() && !self.arms.is_disabled(at) {
             self.facts.needs |= needs;
         }
     }
 
-    /// Replaces a word with a name that `header` supplies.
-    pub fn replace_with(&mut self, word: Token, text: &'static str, header: &str) {
-        self.edits.replace(word.range(), text);
-        self.need(word.start, Needs::named(header));
+    /// The tables then neither rename this word nor report it.
+    pub fn keep(&mut self, word: Token) {
+        self.kept.insert(word.start);
     }
 
-    /// Records a finding if HIP may compile that place. `describe` gives the message and the way out.
-    pub fn report(
+    /// Replaces a word with a name that these headers supply.
+    pub fn replace_with(&mut self, word: Token, text: &'static str, needs: impl Into<Needs>) {
+        self.keep(word);
+        self.edits.replace(word.range(), text);
+        self.need(word.start, needs);
+    }
+
+    /// Records a finding if HIP may compile that place. The first place of a code and a subject describes it.
+    pub fn report<D: Into<Description>>(
         &mut self,
         code: Code,
         range: Range<usize>,
         subject: &str,
-        describe: impl FnOnce() -> (String, String),
+        describe: impl FnOnce() -> D,
     ) {
         if !self.arms.is_live(range.start) {
             return;
         }
         let index = *self.known.entry(key(code, subject)).or_insert_with(|| {
-            let (message, help) = describe();
-            self.findings.push(Finding::new(code, subject, message, help));
+            let Description(message, help, detail) = describe().into();
+            self.findings.push(Finding { detail, ..Finding::new(code, subject, message, help) });
             self.findings.len() - 1
         });
         self.occurrences.push((range, index));
@@ -101,6 +190,22 @@ impl<'a> Pass<'a> {
 
     pub fn reported(&mut self, code: Code, subject: &str) -> Option<&mut Finding> {
         self.known.get(&key(code, subject)).map(|&index| &mut self.findings[index])
+    }
+
+    /// Reports that the rule leaves a place as it is, though it may need porting.
+    pub fn undecided(&mut self, range: Range<usize>, unknown: Unknown) {
+        let (name, task) = self.rule.map_or(("names", "look up this name"), |rule| (rule.name, rule.task));
+        let (why, help) = match unknown {
+            Unknown::TooCostly => ("the code around it is too long or too deeply nested", "split or simplify it"),
+            Unknown::InMacro => ("that depends on where this macro is used", "look at the macro's uses"),
+            Unknown::Undeclared => ("its declaration was not found", "pass the -I folder of the header that has it"),
+            Unknown::Ambiguous => {
+                ("that depends on the build or on a template's argument", "pass the build's -D flags")
+            }
+        };
+        self.report(Code::Undecided, range, name, || {
+            (format!("could not {task}: {why}"), format!("{help}, or port this place by hand"))
+        });
     }
 
     pub fn finish(mut self) -> Draft {
@@ -118,19 +223,4 @@ impl<'a> Pass<'a> {
 
 fn key(code: Code, subject: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64_with_seed(subject.as_bytes(), code as u64)
-}
-
-fn switched_off(source: &Source) -> Vec<Range<usize>> {
-    let mut regions: Vec<Range<usize>> = Vec::new();
-    let end = source.bytes.len();
-    for comment in source.opaque.iter().filter(|range| range.len() >= 15 && source.bytes[range.start] == b'/') {
-        let text = source.bytes[comment.start + 2..comment.end].trim_ascii_start();
-        let Some(order) = text.strip_prefix(b"hipify-rs:").map(<[u8]>::trim_ascii_start) else { continue };
-        match (&order[..crate::lex::word_end(order, 0)], regions.last_mut().filter(|last| last.end == end)) {
-            (b"off", None) => regions.push(comment.start..end),
-            (b"on", Some(open)) => open.end = comment.start,
-            _ => {}
-        }
-    }
-    regions
 }

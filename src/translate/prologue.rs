@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::{Draft, Input, Role};
 use crate::config::Target;
-use crate::mappings::Needs;
+use crate::mappings::{Header, Needs};
 
 #[derive(Debug, Default)]
 pub struct Prologue {
@@ -73,7 +73,7 @@ impl Draft {
         let mut lines = match &inherited.native {
             Native::No => String::new(),
             Native::Yes => NATIVE.to_owned(),
-            Native::With(switches) => format!("#if defined({})\n{NATIVE}#endif\n", switches.join(") || defined(")),
+            Native::With(macros) => format!("#if defined({})\n{NATIVE}#endif\n", macros.join(") || defined(")),
         };
         let needs = (self.facts.needs | inherited.needs).without(self.facts.supplied);
         if self.prologue.runtime || input.role == Role::Cuda && !needs.is_empty() {
@@ -97,17 +97,17 @@ impl Draft {
 
 /// Writes headers out with their siblings in place. One that was under a conditional may be needed again.
 fn paste(needs: Needs, pasted: &mut Needs, target: &Target, out: &mut String) {
-    for (name, text) in needs.texts(target) {
-        if Needs::named(name).without(*pasted).is_empty() {
+    for header in needs.headers() {
+        if Needs::from(header).without(*pasted).is_empty() {
             continue;
         }
-        *pasted |= Needs::named(name);
+        *pasted |= header.into();
         let mut depth = 0;
-        for line in text.lines() {
+        for line in header.text(target).lines() {
             depth += i32::from(line.starts_with("#if")) - i32::from(line.starts_with("#endif"));
-            match line.trim().strip_prefix("#include \"").and_then(|rest| rest.split('"').next()) {
-                Some(sibling) if depth <= 1 => paste(Needs::named(sibling), pasted, target, out),
-                Some(sibling) => paste(Needs::named(sibling), &mut pasted.clone(), target, out),
+            match line.trim().strip_prefix("#include \"").and_then(|rest| Header::named(rest.split('"').next()?)) {
+                Some(sibling) if depth <= 1 => paste(sibling.into(), pasted, target, out),
+                Some(sibling) => paste(sibling.into(), &mut pasted.clone(), target, out),
                 None => out.extend([line, "\n"]),
             }
         }

@@ -159,11 +159,11 @@ unsigned i = __ballot(p);
 fn shared_memory_is_measured_against_the_gpus() {
     let set = |size: &str| format!("cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, {size});");
     let text = format!(
-        "#define TILE (1 << 7)\nconstexpr int kStages = 3;\n\
+        "#define TILE (1 << 7)\nconstexpr int kStages = 3; void f() {{\n\
         {} //~ shared-memory\n{}\n\
         size_t big = kStages * TILE * TILE * sizeof(__half);\n{} //~ shared-memory\n\
         big /= 2;\n{} //~ dynamic-shared-memory\n\
-        void a() {{ __shared__ float x[TILE][TILE]; extern __shared__ float rest[]; }}\n\
+        }} void a() {{ __shared__ float x[TILE][TILE]; extern __shared__ float rest[]; }}\n\
         void b() {{ __shared__ float x[TILE][TILE];\n__shared__ int y[2048]; }} //~ shared-memory\n",
         set("65 * 1024"),
         set("64 * 1024"),

@@ -93,7 +93,7 @@ fn two_labels_with_one_value_become_one() {
 
 #[test]
 fn only_a_second_launch_bound_is_converted() {
-    stays("__launch_bounds__(f(1, 2))");
+    stays("constexpr int f(int, int); __launch_bounds__(f(1, 2))");
     becomes("__launch_bounds__(128, 4)", "HIPIFY_LAUNCH_BOUNDS(128, 4)");
     stays("#ifdef __HIPCC__\n__launch_bounds__(128, 4)\n#endif");
 }

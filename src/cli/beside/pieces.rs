@@ -37,7 +37,7 @@ pub fn cut(text: &[u8], compat_folder: &str) -> Vec<Piece> {
         pieces.extend(stretches.next().map(plain));
         for stretch in stretches {
             match stretch.split_once_str("\"").map(|(name, rest)| (name.to_str_lossy(), rest)) {
-                Some((name, rest)) if !compat::Needs::named(&name).is_empty() => {
+                Some((name, rest)) if compat::Header::named(&name).is_some() => {
                     pieces.extend([Piece::Support(name.into_owned()), plain(rest)]);
                 }
                 _ => pieces.extend([plain(opening.as_bytes()), plain(stretch)]),

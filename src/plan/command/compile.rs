@@ -6,7 +6,7 @@ use super::places::Places;
 use super::tools::{Tools, is_msvc};
 use super::{Tool, strings};
 use crate::error::Result;
-use crate::mappings::Tables;
+use crate::mappings::{RowKind, Tables};
 use crate::paths::with_forward_slashes;
 use crate::plan::flags::{Flags, Language};
 use crate::plan::quote::{Syntax, operand};
@@ -116,7 +116,7 @@ impl Commands<'_> {
             let (name, rest) = piece.split_at(piece.trim_end_matches(|c| !is_name(c)).len());
             let row = self.tables.name(name.as_bytes()).filter(|row| row.renames() && row.needs.is_empty());
             result += row
-                .filter(|row| !quoted && row.kind != "member" && (row.kind != "namespace" || rest == ":"))
+                .filter(|row| !quoted && row.kind != RowKind::Member && (row.kind != RowKind::Namespace || rest == ":"))
                 .map_or(name, |row| row.hip);
             quoted ^= rest == "\"" && !result.ends_with('\\');
             result += rest;

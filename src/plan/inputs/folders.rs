@@ -47,7 +47,7 @@ mod tests {
 
     use super::*;
     use crate::config::Options;
-    use crate::project::{self, Ending};
+    use crate::project::{self, Mode};
     use crate::translate::Context;
 
     #[test]
@@ -80,8 +80,7 @@ mod tests {
         let options =
             Options { sources: vec![at("top/src")], output: Some(at("out")), no_config: true, ..Options::default() };
         let settings = options.resolve().unwrap();
-        let done =
-            project::translate(&settings, &Context::new(&settings).unwrap(), Ending::Report, &|_| Ok(())).unwrap();
+        let done = project::translate(&settings, &Context::new(&settings).unwrap(), Mode::Report, &|_| Ok(())).unwrap();
         let translated: BTreeSet<_> =
             done.files.iter().map(|(source, ..)| fs::canonicalize(source.parent().unwrap()).unwrap()).collect();
         assert_eq!(Vec::from_iter(translated), read.map(at));

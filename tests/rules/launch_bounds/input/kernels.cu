@@ -11,6 +11,7 @@ __global__ void __launch_bounds__(BOTH) hidden() {}
 // One argument means the same.
 #define THREADS 256
 __global__ void __launch_bounds__(THREADS) one() {}
+constexpr int larger(int a, int b) { return a < b ? b : a; }
 __global__ void __launch_bounds__(larger(64, 128)) inner_comma() {}
 
 // Left alone: code for ROCm, and a definition for other compilers.

@@ -21,6 +21,5 @@ __global__ void kernel(int* out) {
     const int lane = threadIdx.x % warpSize;
     if (lane) *out = warpSize;
 
-    // It will do here too, so this finding is wrong.
     if constexpr (true) *out = warpSize;
 }

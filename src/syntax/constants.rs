@@ -1,0 +1,161 @@
+//! The value of an integer expression, where the file and its headers settle it.
+
+use std::ops::Range;
+
+use super::declaration::{Declaration, Entity};
+use super::lookup::{Lookup, Name};
+use super::summary::Binding;
+use crate::lex::{Kind, Token, Tokens};
+use crate::preprocess::number;
+
+/// The size of a built-in type, by its last word.
+fn size_of(name: &[u8]) -> Option<i64> {
+    Some(match name {
+        b"char" | b"bool" | b"int8_t" | b"uint8_t" | b"__nv_fp8_e4m3" | b"__nv_fp8_e5m2" => 1,
+        b"short" | b"int16_t" | b"uint16_t" | b"half" | b"__half" | b"nv_bfloat16" | b"__nv_bfloat16" => 2,
+        b"int" | b"unsigned" | b"uint" | b"int32_t" | b"uint32_t" | b"float" | b"half2" | b"__half2" => 4,
+        b"double" | b"int64_t" | b"uint64_t" | b"size_t" | b"float2" | b"int2" | b"uint2" => 8,
+        b"float4" | b"int4" | b"uint4" | b"double2" => 16,
+        _ => return None,
+    })
+}
+
+impl Lookup<'_> {
+    /// The value of the expression in `range`.
+    pub fn value(&self, range: Range<usize>) -> Option<i64> {
+        Reader::whole(self, &self.source().bytes[range.clone()], Site { at: Some(range.start), scope: &[], depth: 0 })
+    }
+
+    /// The bytes that a variable takes, if its elements are of a built-in type.
+    pub fn bytes_of(&self, variable: &Declaration) -> Option<i64> {
+        let element = self.size_of_type(&Binding { is_array: false, ..self.binding(variable) })?;
+        variable.dimensions.iter().try_fold(element, |bytes, length| bytes.checked_mul(self.value(length.clone())?))
+    }
+
+    fn size_of_type(&self, binding: &Binding) -> Option<i64> {
+        let spelled = self.type_of(binding, &|name| size_of(name).is_some()).ok().filter(|it| !it.is_array)?;
+        match () {
+            _ if spelled.is_pointer => Some(8),
+            _ if spelled.mentions("short") => Some(2),
+            _ => size_of(Name::parse(&spelled.type_name)?.last).filter(|_| !spelled.mentions("long")),
+        }
+    }
+
+    /// Whether a variable still has its first value at `at`.
+    fn is_unchanged(&self, variable: &Binding, name: &[u8], at: Option<usize>) -> bool {
+        if variable.mentions("const") || variable.mentions("constexpr") {
+            return !variable.is_pointer;
+        }
+        let source = self.source();
+        let Some((declared, at)) = variable.at.zip(at).filter(|_| !variable.is_member) else { return false };
+        let is_changed = |word: Token| {
+            let changes = ["+=", "-=", "*=", "/=", "%=", "|=", "&=", "^=", ">>=", "<<=", "++", "--"];
+            source.is_assigned(word)
+                || changes.iter().any(|change| source.precedes(word, change))
+                || ["&", "++", "--"].iter().any(|change| source.follows(word, change))
+        };
+        self.outline.function_at(declared).is_ok_and(|function| function.is_some())
+            && !source.within(declared + name.len()..at).any(|token| source.text(token) == name && is_changed(token))
+    }
+}
+
+/// Where the names of an expression are looked up.
+#[derive(Clone, Copy)]
+struct Site<'s> {
+    at: Option<usize>,
+    scope: &'s [u8],
+    depth: usize,
+}
+
+struct Reader<'r, 'l> {
+    lookup: &'r Lookup<'l>,
+    text: &'r [u8],
+    tokens: Tokens<'r>,
+    site: Site<'r>,
+}
+
+impl Reader<'_, '_> {
+    fn whole(lookup: &Lookup, text: &[u8], site: Site) -> Option<i64> {
+        lookup.source().budget.spend(text.len()).then_some(())?;
+        let mut reader = Reader { lookup, text, tokens: Tokens::new(text, 0..text.len()), site };
+        reader.binary(0).filter(|_| reader.tokens.peek().is_none())
+    }
+
+    fn binary(&mut self, least: u8) -> Option<i64> {
+        let mut left = self.operand()?;
+        while let Some(Kind::Punct(operator)) = self.tokens.peek().map(|token| token.kind) {
+            let rank = match operator {
+                b'<' | b'>' => 1,
+                b'+' | b'-' => 2,
+                b'*' | b'/' | b'%' => 3,
+                _ => 0,
+            };
+            if rank <= least {
+                break;
+            }
+            self.tokens.next();
+            if rank == 1 {
+                self.tokens.eat(operator)?;
+            }
+            let right = self.binary(rank)?;
+            left = match operator {
+                b'<' => left.checked_mul(2i64.checked_pow(right.try_into().ok()?)?),
+                b'>' => left.checked_shr(right.try_into().ok()?),
+                b'+' => left.checked_add(right),
+                b'-' => left.checked_sub(right),
+                b'*' => left.checked_mul(right),
+                b'/' => left.checked_div(right),
+                _ => left.checked_rem(right),
+            }?;
+        }
+        Some(left)
+    }
+
+    fn operand(&mut self) -> Option<i64> {
+        let token = self.tokens.next().filter(|_| self.lookup.source().budget.descend(self.site.depth))?;
+        self.site.depth += 1;
+        let value = match token.kind {
+            Kind::Number => number(token.text(self.text)),
+            Kind::Punct(b'(') => self.binary(0).filter(|_| self.tokens.eat(b')').is_some()),
+            Kind::Word if token.text(self.text) == b"sizeof" => self.size(),
+            Kind::Word => self.named(token),
+            _ => None,
+        };
+        self.site.depth -= 1;
+        value
+    }
+
+    fn size(&mut self) -> Option<i64> {
+        let open = self.tokens.eat(b'(')?;
+        let inner: Vec<_> = self.tokens.by_ref().take_while(|token| !token.is(b')')).collect();
+        let last = *inner.last()?;
+        let mut spelled = self.lookup.binding(&Declaration::unnamed(Entity::Parameter, 0));
+        spelled.specifiers = self.text[open.end..last.end].to_vec();
+        spelled.type_name = if size_of(last.text(self.text)).is_some() {
+            last.text(self.text).to_vec()
+        } else {
+            spelled.specifiers.clone()
+        };
+        (spelled.at, spelled.scope) = (self.site.at, self.site.scope.to_vec());
+        self.lookup.size_of_type(&spelled)
+    }
+
+    fn named(&mut self, first: Token) -> Option<i64> {
+        let mut last = first;
+        while self.tokens.eat_scope() {
+            last = self.tokens.next()?;
+        }
+        // A call has no value that we know, so its name is not worth a search.
+        self.tokens.peek().is_none_or(|next| !next.is(b'(') && !next.is(b'.')).then_some(())?;
+        let name = Name::parse(&self.text[first.start..last.end])?;
+        let found = self.lookup.find(&name, self.site.at, self.site.scope).ok()?;
+        let own = Site { at: found.at, scope: &found.scope, depth: self.site.depth };
+        let site = match found.entity {
+            Entity::Macro if found.specifiers.is_empty() => self.site,
+            Entity::Enumerator => own,
+            Entity::Variable if self.lookup.is_unchanged(&found, name.last, self.site.at) => own,
+            _ => return None,
+        };
+        Self::whole(self.lookup, &found.value, site)
+    }
+}

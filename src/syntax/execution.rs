@@ -1,0 +1,95 @@
+//! Where a function runs.
+
+use std::ops::ControlFlow;
+use std::sync::LazyLock;
+
+use memchr::memmem;
+
+use super::declaration::{Declaration, Entity};
+use super::lookup::Lookup;
+use super::outline::Outline;
+use super::{Answer, Unknown, summary, words};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Space {
+    Host,
+    /// A kernel, or a function that kernels may call, even if the host may too.
+    Device,
+}
+
+static DEVICE_WORDS: LazyLock<[memmem::Finder; 3]> =
+    LazyLock::new(|| ["__device__", "__global__", "_DEVICE"].map(memmem::Finder::new));
+
+impl Outline<'_> {
+    /// Whether the file may hold device code, by its words alone.
+    pub fn mentions_device(&self) -> bool {
+        *self.mentions_device.get_or_init(|| DEVICE_WORDS.iter().any(|word| word.find(self.source.bytes).is_some()))
+    }
+}
+
+impl Lookup<'_> {
+    /// The space of the code at `at`. A lambda that does not say has that of the function around it.
+    pub fn space_at(&self, at: usize) -> Answer<Space> {
+        let path = self.outline.path(at)?;
+        let mut space = if path.is_in_macro() { Err(Unknown::InMacro) } else { Ok(Space::Host) };
+        for function in path.functions() {
+            space = self.space_of(function);
+            if space != Ok(Space::Host) || !function.name.range().is_empty() {
+                break;
+            }
+        }
+        space
+    }
+
+    /// By its own attributes, or by those of its declaration elsewhere.
+    fn space_of(&self, function: &Declaration) -> Answer<Space> {
+        let (source, own) = (self.source(), self.binding(function));
+        let space = self.space_in(&own.specifiers, &own.type_name, 0);
+        if space == Ok(Space::Device) || function.name.range().is_empty() {
+            return space;
+        }
+        let (name, owner) = (source.text(function.name), summary::scope_of(&source.bytes[function.qualifier.clone()]));
+        let entries = self.outline.index().get(name).into_iter().flatten().take_while(|_| source.budget.spend(16));
+        let mut others: Vec<_> = entries.map(|entry| entry.binding(source)).collect();
+        self.in_headers(name, &mut |all| {
+            others.extend_from_slice(all);
+            ControlFlow::Continue(())
+        });
+        others.retain(|it| it.entity == Entity::Function && it.at != own.at && it.scope.ends_with(&owner));
+        let spaces: Vec<_> = others.iter().map(|it| self.space_in(&it.specifiers, &it.type_name, 0)).collect();
+        match spaces.iter().filter(|&&it| it == Ok(Space::Device)).count() {
+            0 => space,
+            all if all == spaces.len() => Ok(Space::Device),
+            _ => Err(Unknown::Ambiguous),
+        }
+    }
+
+    /// Looks through macros. One that the project does not define may say anything.
+    fn space_in(&self, text: &[u8], type_name: &[u8], depth: usize) -> Answer<Space> {
+        let source = self.source();
+        (source.budget.descend(depth) && source.budget.spend(text.len())).then_some(()).ok_or(Unknown::TooCostly)?;
+        if summary::words(text).any(|word| matches!(word, b"__device__" | b"__global__")) {
+            return Ok(Space::Device);
+        }
+        let mut space = Ok(Space::Host);
+        for name in summary::words(text).filter(|&word| words::looks_like_macro(word) && word != type_name) {
+            let own = self.outline.macros.named(name).filter(|it| self.arms.is_live(it.name.start));
+            let mut bodies: Vec<_> = own.map(|it| source.bytes[it.body.clone()].to_vec()).collect();
+            if bodies.is_empty() {
+                self.in_headers(name, &mut |all| {
+                    bodies.extend(all.iter().filter(|it| it.entity == Entity::Macro).map(|it| it.value.clone()));
+                    if bodies.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                });
+            }
+            space = space.and_then(|it| if bodies.is_empty() { Err(Unknown::Undeclared) } else { Ok(it) });
+            for body in bodies {
+                match self.space_in(&body, name, depth + 1) {
+                    Ok(Space::Host) => {}
+                    decided @ (Ok(Space::Device) | Err(Unknown::TooCostly)) => return decided,
+                    unknown => space = unknown,
+                }
+            }
+        }
+        space
+    }
+}

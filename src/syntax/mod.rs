@@ -1,0 +1,43 @@
+//! An outline of C++, for rules to ask about. It needs no build and never fails: text that it does not understand is
+//! a statement that declares nothing. Each part is read when a question first leads there.
+
+mod constants;
+mod declaration;
+mod declarator;
+mod execution;
+pub mod expression;
+#[cfg(any(test, fuzzing))]
+pub mod invariants;
+mod launch;
+mod lookup;
+mod outline;
+mod statement;
+mod summary;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod types;
+mod words;
+
+pub use declaration::{Declaration, Entity};
+pub use execution::Space;
+pub use launch::Launch;
+pub use lookup::{Headers, Lookup};
+pub use outline::{Outline, Scope};
+pub use summary::Summary;
+pub use words::is_builtin_type;
+
+/// Why a question has no answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unknown {
+    /// The budget is spent.
+    TooCostly,
+    /// It stands in a macro, so the answer depends on where that is used.
+    InMacro,
+    /// Neither the file nor the project's headers declare it.
+    Undeclared,
+    /// Its declaration depends on the build, or on a template's argument.
+    Ambiguous,
+}
+
+pub type Answer<T> = Result<T, Unknown>;

@@ -1,0 +1,92 @@
+//! What other files need to know of one file.
+
+use std::ops::BitOrAssign;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::rules::preprocessor::project_macros::ProjectMacros;
+use crate::diagnostic::Place;
+use crate::mappings::{Header, Needs};
+
+#[derive(Debug, Default)]
+pub struct Facts {
+    pub needs: Needs,
+    /// The compatibility headers that it included before this translation.
+    pub supplied: Needs,
+    /// Those that its includes name now, in the place of one of CUDA's or from before.
+    pub named: Needs,
+    pub relies: Relies,
+    pub edges: Vec<Edge>,
+    /// The files that it includes where HIP does not look.
+    pub dead_includes: Vec<usize>,
+    pub width: Option<Width>,
+    pub defined_rocm_macros: Vec<String>,
+    /// Names that HIP lacks and that it declares itself.
+    pub declared: Vec<String>,
+    pub project_macros: ProjectMacros,
+    pub uses_driver_results: bool,
+    /// Functions and templates that take a result, and whether it is the driver's.
+    pub result_takers: Vec<(String, bool)>,
+}
+
+/// A live include of one of the project's files.
+#[derive(Debug, Clone)]
+pub struct Edge {
+    /// As the resolver numbered it.
+    pub file: usize,
+    /// The offset of the directive.
+    pub at: usize,
+    /// Code or a macro comes before it, so the included file cannot safely bring in headers of ours.
+    pub late: bool,
+    /// As in [`Width`].
+    pub rocm_macros: Vec<String>,
+}
+
+/// Evidence that the code picks its own warp width for ROCm.
+#[derive(Debug, Clone)]
+pub struct Width {
+    pub why: String,
+    pub place: Place,
+    /// A comment on its line asks not to be told.
+    pub is_silenced: bool,
+    /// If there are any, it only holds when one of these macros is defined.
+    pub rocm_macros: Vec<String>,
+}
+
+/// What a file counts on its unit to provide: a header that nvcc includes unasked, or a recent C++.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Relies {
+    pub string_h: bool,
+    /// hipCUB, Thrust or what they are built on.
+    pub rocprim: bool,
+    pub torch: bool,
+    /// The compatibility headers for these are written in a C++ newer than 11.
+    pub cuda_std: bool,
+    pub ptx: bool,
+}
+
+impl BitOrAssign for Relies {
+    fn bitor_assign(&mut self, other: Self) {
+        self.string_h |= other.string_h;
+        self.rocprim |= other.rocprim;
+        self.torch |= other.torch;
+        self.cuda_std |= other.cuda_std;
+        self.ptx |= other.ptx;
+    }
+}
+
+impl Relies {
+    pub fn through(mut self, needs: Needs) -> Self {
+        self.rocprim |= needs.includes(Header::CubCore);
+        self.cuda_std |= needs.includes(Header::StdCore);
+        self.ptx |= needs.includes(Header::Ptx);
+        self
+    }
+}
+
+/// Whether some function or template is defined for both kinds of result.
+pub fn tells_results_apart<'a>(takers: impl Iterator<Item = &'a (String, bool)>) -> bool {
+    let mut seen = FxHashMap::default();
+    takers.into_iter().any(|(name, driver)| *seen.entry(name).or_insert(driver) != driver)
+}

@@ -1,0 +1,93 @@
+//! nvcc takes `object.member<N>(...)` in a template without the keyword `template`, if N is no type. Clang reads two
+//! comparisons. The keyword is right wherever the member is a template, so it is added without knowing the object's type.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem;
+use rustc_hash::FxHashMap;
+
+use crate::lex::{Token, is_word_byte, word_end};
+use crate::syntax::{Entity, Unknown, expression, is_builtin_type};
+use crate::translate::{Pass, Phase, Rule};
+
+pub const RULE: Rule = Rule {
+    name: "dependent_templates",
+    task: "tell whether this call needs `template`",
+    phase: Phase::Port,
+    words: &[],
+    run,
+};
+
+static CALL: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(">("));
+
+/// Such calls have no word in common, so they are found by their bytes.
+fn run(pass: &mut Pass, _: &[Token]) {
+    let (source, bytes, mut types) = (pass.source, pass.source.bytes, FxHashMap::default());
+    let word_before = |end: usize| end - bytes[..end].iter().rev().take_while(|&&it| is_word_byte(it)).count()..end;
+    for close in CALL.find_iter(bytes) {
+        let is_plain = |byte: &&u8| is_word_byte(**byte) || matches!(byte, b',' | b' ' | b'+' | b'-' | b'*' | b'/');
+        let first = close - bytes[..close].iter().rev().take_while(is_plain).count();
+        let argument = first..word_end(bytes, first);
+        if argument.is_empty() || !bytes[..first].ends_with(b"<") || is_builtin_type(&bytes[argument.clone()]) {
+            continue;
+        }
+        let member = Token::word(word_before(first - 1));
+        let owner = match bytes[..member.start] {
+            _ if member.range().is_empty() || bytes[member.start].is_ascii_digit() => continue,
+            [.., b'.'] | [.., b'-', b'>'] | [.., b'>', b':', b':'] => None,
+            [.., b':', b':'] if !bytes[..member.start].ends_with(b"std::") => Some(word_before(member.start - 2)),
+            _ => continue,
+        };
+        if source.opaque_at(close).is_some() || pass.orders.is_off(close) || pass.is_hip_code(close) {
+            continue;
+        }
+        pass.attempt(member.range(), |pass| {
+            let mut may_be_type = |name| *types.entry(name).or_insert_with(|| pass.lookup.may_be_type(name));
+            let fits = |owner: Range<usize>| {
+                !owner.is_empty() && may_be_type(&bytes[owner.clone()]) && may_depend(pass, owner)
+            };
+            if owner.is_none_or(fits)
+                && is_value(pass, Token::word(argument), member)
+                && !is_declared(pass, member)
+                && pass.edits.is_free(member.range())
+            {
+                pass.edits.insert(member.start, "template ");
+            }
+        });
+    }
+}
+
+fn may_depend(pass: &Pass, owner: Range<usize>) -> bool {
+    let found = pass.lookup.in_file().declaration_of(Token::word(owner));
+    found.is_err() || found.is_ok_and(|it| matches!(it.entity, Entity::TypeParameter | Entity::Alias | Entity::Import))
+}
+
+/// An argument that the file does not declare counts if the object's type depends on a template.
+fn is_value(pass: &Pass, argument: Token, member: Token) -> bool {
+    let (source, lookup, text) = (pass.source, pass.lookup.in_file(), pass.source.text(argument));
+    if text[0].is_ascii_digit() || matches!(text, b"true" | b"false") {
+        return true;
+    }
+    let is_dependent = || {
+        let Some(last) = expression::member_access(source, member).and_then(|it| source.previous(it)) else {
+            return true;
+        };
+        let spelled = lookup.operand(last).and_then(|object| lookup.type_of(&object, &|_| false));
+        spelled
+            .map_or_else(|it| it == Unknown::Ambiguous, |it| it.type_name == b"auto" || it.specifiers.contains(&b'<'))
+    };
+    match lookup.declaration_of(argument) {
+        Ok(found) => !matches!(found.entity, Entity::TypeParameter | Entity::Alias | Entity::Class | Entity::Import),
+        Err(Unknown::InMacro) => true,
+        Err(_) => lookup.is_in_template(member.start) == Ok(true) && is_dependent(),
+    }
+}
+
+/// The name in a specialization or an explicit instantiation must not have the keyword.
+fn is_declared(pass: &Pass, member: Token) -> bool {
+    let source = pass.source;
+    let first = || source.after(pass.outline.statement_at(member.start).ok()??.range.start).next();
+    source.follows(member, "::")
+        && first().is_some_and(|it| matches!(source.text(it), b"template" | b"extern" | b"friend"))
+}
