@@ -9,6 +9,7 @@ use super::declaration::{Declaration, Entity};
 use super::lookup::Lookup;
 use super::outline::Outline;
 use super::{Answer, Unknown, summary, words};
+use crate::lex::{Kind, Tokens};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Space {
@@ -72,7 +73,7 @@ impl Lookup<'_> {
             return Ok(Space::Device);
         }
         let mut space = Ok(Space::Host);
-        for name in summary::words(text).filter(|&word| words::looks_like_macro(word) && word != type_name) {
+        for name in possible_macros(text).into_iter().filter(|&word| word != type_name) {
             let own = self.outline.macros.named(name).filter(|it| self.arms.is_live(it.name.start));
             let mut bodies: Vec<_> = own.map(|it| source.bytes[it.body.clone()].to_vec()).collect();
             if bodies.is_empty() {
@@ -81,7 +82,9 @@ impl Lookup<'_> {
                     if bodies.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
                 });
             }
-            space = space.and_then(|it| if bodies.is_empty() { Err(Unknown::Undeclared) } else { Ok(it) });
+            if bodies.is_empty() && words::looks_like_macro(name) {
+                space = space.and(Err(Unknown::Undeclared));
+            }
             for body in bodies {
                 match self.space_in(&body, name, depth + 1) {
                     Ok(Space::Host) => {}
@@ -92,4 +95,19 @@ impl Lookup<'_> {
         }
         space
     }
+}
+
+/// The words among a function's specifiers that are no keywords, and no part of a qualified name or of its arguments.
+fn possible_macros(text: &[u8]) -> Vec<&[u8]> {
+    let (mut all, mut depth) = (Vec::new(), 0);
+    for token in Tokens::new(text, 0..text.len()) {
+        depth += i32::from(token.is(b'<') || token.is(b'(')) - i32::from(token.is(b'>') || token.is(b')'));
+        let word = token.text(text);
+        let is_keyword = words::is_specifier(word) || words::is_builtin_type(word) || words::is_attribute(word);
+        let is_qualified = text[..token.start].ends_with(b"::") || text[token.end..].starts_with(b"::");
+        if depth == 0 && token.kind == Kind::Word && !is_keyword && !is_qualified {
+            all.push(word);
+        }
+    }
+    all
 }

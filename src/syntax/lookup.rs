@@ -2,11 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use memchr::memmem;
+
 use super::declaration::{Declaration, Entity};
 use super::outline::{Outline, Path, Scope};
 use super::summary::{self, Binding, Summary};
 use super::{Answer, Unknown, expression};
-use crate::lex::{Kind, Source, Token, Tokens};
+use crate::lex::{Kind, Source, Token, Tokens, is_word_byte, word_end};
 use crate::preprocess::Arms;
 
 /// The project's headers that a file includes, directly or not.
@@ -160,14 +162,31 @@ impl<'l> Lookup<'l> {
         }
         match self.choose(candidates, |(_, entry)| entry.declaration.name.start, at)? {
             // Where the macro is used, a variable of this name may be nearer.
-            Some((_, entry)) if path.is_in_macro() && entry.declaration.entity == Entity::Variable => {
-                Err(Unknown::InMacro)
-            }
+            Some((_, entry)) if path.is_in_macro() && self.has_namesake(&entry.declaration) => Err(Unknown::InMacro),
             Some((_, entry)) => self.paid(entry.binding(source)),
             None => {
                 self.find_in_headers(name, &view).map_err(|it| if path.is_in_macro() { Unknown::InMacro } else { it })
             }
         }
+    }
+
+    /// Whether the file declares a variable's name elsewhere too.
+    fn has_namesake(&self, variable: &Declaration) -> bool {
+        let is_other =
+            |word: Token| word.start != variable.name.start && !matches!(self.outline.declared_by(word), Ok(None));
+        variable.entity == Entity::Variable && self.mentions(self.source().text(variable.name)).any(is_other)
+    }
+
+    /// Each place where the code has this word.
+    pub(super) fn mentions(&self, name: &[u8]) -> impl Iterator<Item = Token> {
+        let source = self.source();
+        let searched = if source.budget.spend(source.bytes.len() / 64) { source.bytes } else { &[] };
+        let words = memmem::find_iter(searched, name).map(|at| Token::word(at..word_end(source.bytes, at)));
+        words.take_while(|_| source.budget.spend(1)).filter(move |word| {
+            word.range().len() == name.len()
+                && !source.bytes[..word.start].last().is_some_and(|&before| is_word_byte(before))
+                && source.opaque_at(word.start).is_none()
+        })
     }
 
     /// Among the variables, parameters and other names that only a statement, a function or its blocks see.

@@ -1,12 +1,10 @@
 //! The types of names and of simple operands, as far as declarations spell them out.
 
-use memchr::memmem;
-
 use super::declaration::Entity;
 use super::lookup::{Lookup, Name};
 use super::summary::{self, Binding};
 use super::{Answer, Unknown, expression, words};
-use crate::lex::{Kind, Token, is_word_byte, word_end};
+use crate::lex::{Kind, Token};
 
 impl Lookup<'_> {
     /// The variable, member or function whose name ends the operand that ends with `last`: `c` in `a.b->c[i]`.
@@ -64,16 +62,11 @@ impl Lookup<'_> {
     /// False if no mention of `name` in the file can declare it as a type. It is much cheaper than an outline.
     pub fn may_be_type(&self, name: &[u8]) -> bool {
         let source = self.source();
-        let declares = |at: usize| {
-            let word = Token::word(at..word_end(source.bytes, at));
-            let is_whole = word.range().len() == name.len() && at > 0 && !is_word_byte(source.bytes[at - 1]);
-            is_whole && !source.bytes[word.end..].starts_with(b"::") && source.opaque_at(at).is_none() && {
-                let last = source.previous(word).map_or(&b""[..], |last| source.text(last));
-                matches!(last, b"typename" | b"using" | b".")
-                    || words::is_class_key(last)
-                    || last != b"namespace" && source.precedes(word, ";")
-            }
-        };
-        source.budget.spend(source.bytes.len() / 64) && memmem::find_iter(source.bytes, name).any(declares)
+        self.mentions(name).filter(|word| !source.bytes[word.end..].starts_with(b"::")).any(|word| {
+            let last = source.previous(word).map_or(&b""[..], |last| source.text(last));
+            matches!(last, b"typename" | b"using" | b".")
+                || words::is_class_key(last)
+                || last != b"namespace" && source.precedes(word, ";")
+        })
     }
 }

@@ -84,6 +84,10 @@ fn deep_and_repetitive_text_is_translated() {
         ("{ float atomicMax(", "}"),
         ("#define A(x) cuda##x\n", ""),
         ("' \" ", ""),
+        ("namespace cuda { int x = cuda::ceil_div(1, 2);", "}"),
+        ("const int N = N + 1; __shared__ int s[N];", ""),
+        ("if (a) half2 h; else h = {};", ""),
+        ("template <int N> struct S { T t = t.f<N>();", "};"),
     ];
     let sandbox = Sandbox::new(&[]);
     for (index, (open, close)) in shapes.iter().enumerate() {
@@ -93,6 +97,15 @@ fn deep_and_repetitive_text_is_translated() {
     }
     sandbox.mirror(&["-q"]).ok();
     assert!((0..shapes.len()).all(|index| sandbox.read(&format!("out/{index}.h")).ends_with("\nhipFree(p);")));
+}
+
+#[test]
+fn a_place_beyond_the_budget_is_reported_and_the_rest_is_ported() {
+    let launch = "cudaDeviceProp gpu; use(gpu.major);";
+    let text = format!("void f() {}{launch}{}\nvoid g() {{ {launch} }}\n", "{".repeat(100), "}".repeat(100));
+    let sandbox = Sandbox::new(&[("src/k.h", &text)]);
+    sandbox.mirror(&[]).ok().says("k.h:1:138: warning[undecided]").says("too deeply nested");
+    assert!(sandbox.read("out/k.h").ends_with("void g() { hipDeviceProp_t gpu; use(hipify_major_of(gpu)); }\n"));
 }
 
 #[test]

@@ -176,7 +176,8 @@ fn shared_memory_is_measured_against_the_gpus() {
     expect(&fits, &["--arch=gfx950:xnack-"]);
     expect_in(&[("k.cu", &fits), ("hipify.toml", "[build]\narch = ['gfx950']\n")], &[]);
     expect(&(set("227 << 10") + " //~ shared-memory\n"), &["--arch=gfx950"]);
-    expect("#define A B\n#define B A\n__shared__ int x[A], y[1 / 0], z[1 << 99];\n", &[]);
+    expect("#define A B\n#define B A\n__shared__ int x[A]; //~ undecided\n", &[]);
+    expect("__shared__ int y[1 / 0], z[1 << 99];\n", &[]);
 }
 
 #[test]

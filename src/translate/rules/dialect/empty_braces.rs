@@ -5,8 +5,13 @@ use crate::mappings::Header;
 use crate::syntax::expression;
 use crate::translate::{Pass, Phase, Role, Rule};
 
-pub const RULE: Rule =
-    Rule { name: "empty_braces", task: "tell whether this assigns to a pair of halves", phase: Phase::Port, words: PAIRS, run };
+pub const RULE: Rule = Rule {
+    name: "empty_braces",
+    task: "tell whether this assigns to a pair of halves",
+    phase: Phase::Port,
+    words: PAIRS,
+    run,
+};
 
 const PAIRS: &[&str] = &["half2", "__half2", "nv_half2", "__nv_half2", "nv_bfloat162", "__nv_bfloat162"];
 

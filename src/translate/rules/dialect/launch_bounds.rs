@@ -21,15 +21,25 @@ fn convert(pass: &mut Pass, word: Token) {
         return;
     }
     let arguments = expression::call_arguments(source, word);
-    if arguments.is_none_or(|all| all.len() > 1 || all[0].iter().any(|&token| may_hold_comma(pass, token))) {
+    if arguments.is_none_or(|all| all.len() > 1 || may_expand_to_two(pass, &all[0])) {
         pass.replace_with(word, "HIPIFY_LAUNCH_BOUNDS", Header::LaunchBounds);
     }
+}
+
+/// A comma within brackets parts nothing.
+fn may_expand_to_two(pass: &Pass, argument: &[Token]) -> bool {
+    let mut depth = 0;
+    argument.iter().any(|&token| {
+        depth += i32::from(token.is(b'(')) - i32::from(token.is(b')'));
+        depth == 0 && may_hold_comma(pass, token)
+    })
 }
 
 /// Any name may, unless it is known to be no macro, or one for a number.
 fn may_hold_comma(pass: &Pass, token: Token) -> bool {
     let source = pass.source;
     let is_plain = token.kind == Kind::Word
+        && !matches!(source.text(token), b"sizeof" | b"decltype")
         && !source.follows(token, "::")
         && !source.precedes(token, "::")
         && expression::member_access(source, token).is_none();

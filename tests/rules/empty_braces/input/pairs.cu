@@ -16,8 +16,19 @@ __device__ void left_alone(Holder holder) {
     { decltype(holder.pair) pair = {}; }
     { struct { int x; } pair = {}; }
 
-    // Another type, a member of an unknown type, and a comment: pair = {};
+    // Another type, and a comment: pair = {};
     float2 wide;
     wide = {};
+}
+
+// The type is behind an alias, or a member's. Naming it does no harm where it is not known.
+using Pair = half2;
+struct Sums { Pair total; };
+__device__ void indirect(Pair* one, Sums& sums, Holder holder) {
+    one[0] = {};
+    sums.total = {};
     holder.pair = {};
 }
+
+// Whether this is a pair cannot be told, and `row[0]` may not stand for `row[i]`.
+template <class Row> __device__ void undecided(Row row, int i) { row[i] = {}; }

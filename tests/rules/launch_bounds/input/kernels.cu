@@ -13,6 +13,7 @@ __global__ void __launch_bounds__(BOTH) hidden() {}
 __global__ void __launch_bounds__(THREADS) one() {}
 constexpr int larger(int a, int b) { return a < b ? b : a; }
 __global__ void __launch_bounds__(larger(64, 128)) inner_comma() {}
+__global__ void __launch_bounds__(decltype(size(Tiles{}))::value) bracketed() {}
 
 // Left alone: code for ROCm, and a definition for other compilers.
 #ifdef __HIP_PLATFORM_AMD__

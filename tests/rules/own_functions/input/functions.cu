@@ -20,3 +20,10 @@ __device__ int calls(int* p, int n) {
     atomicAdd(p, 1);
     return max(n, 2);
 }
+
+// Marked however the head is written: a trailing return type, a pointer, an alias, and an alias from a header.
+#include "real.h"
+__device__ auto atomicMin(double* p, double x) -> double { return x; }
+typedef float2 Point;
+__device__ Point* min(Point* a, Point* b) { return a; }
+__device__ Real max(Real a, Real b);

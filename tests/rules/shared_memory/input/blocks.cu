@@ -38,3 +38,19 @@ void ask(int requested) {
     bytes /= 2;
     cudaFuncSetAttribute(one, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes);
 }
+
+// The nearest constant counts, and not one of another function or namespace.
+constexpr int kSmall = 32;
+int other() { const int kSmall = 65536; return kSmall; }
+namespace large { constexpr int kSmall = 32768; }
+__global__ void fits() { __shared__ float tile[kSmall]; }
+__global__ void does_not() { __shared__ float tile[large::kSmall]; }
+
+// In a macro a constant is known, unless the place of use may have another of that name.
+const int kAsked = 80 * 1024;
+#define ASK(kernel) cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kAsked)
+#define ASK_SMALL(kernel) cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, kSmall)
+
+// A constant and a type from a header that another includes.
+#include "config.h"
+__global__ void configured() { __shared__ Element tile[tiles::kCount]; }

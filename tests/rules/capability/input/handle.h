@@ -1,0 +1,7 @@
+#include <cuda_runtime.h>
+
+class Handle {
+    cudaDeviceProp device_;
+    Version version_;
+    int level() const;
+};

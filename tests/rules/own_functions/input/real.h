@@ -1,0 +1,1 @@
+using Real = float4;

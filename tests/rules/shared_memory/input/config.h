@@ -1,0 +1,2 @@
+#include "tiles.h"
+using Element = double;

@@ -1,0 +1,4 @@
+namespace tiles {
+constexpr int kSide = 100;
+constexpr int kCount = kSide * kSide;
+}
