@@ -7,7 +7,7 @@ from . import exceptions, inputs, peers
 from .rows import Row, missing
 
 TABLES = ("C10_MAPPINGS", "PYTORCH_SPECIFIC_MAPPINGS")
-# A ROCm build has a twin of each of these folders, in which headers are renamed too.
+# A ROCm build has a counterpart of each of these folders, in which headers are renamed too.
 FOLDERS = re.compile(r"ATen/(native/(\w+/)?)?cuda/|THC/")
 NAME = re.compile(r"\w+(::\w+)*")
 # Names of torch's build, of its dependencies and of environment variables. Extensions' headers need none of them.

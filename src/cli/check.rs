@@ -32,7 +32,7 @@ enum Format {
 pub struct Args {
     #[command(flatten)]
     options: Options,
-    /// The form of the report [default: what the ending of -o says, else text]
+    /// The form of the report [default: what the extension of -o says, else text]
     #[arg(long)]
     format: Option<Format>,
     /// Exit with 1 if a finding is at least this grave [default: error]

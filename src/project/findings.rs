@@ -28,7 +28,7 @@ pub fn explain_warps(graph: &mut Graph, units: &[(usize, Unit)], warp: Warp) {
     let with = |warps| units.iter().filter(move |(_, unit)| unit.warps == warps).map(|(number, _)| *number);
     if warp != Warp::Native {
         // Code for the host compiler, or in HIP already, was not written with CUDA's warps in mind.
-        let wide = graph.reachable(with(Warps::Native).filter(|&number| graph.nodes[number].role == Role::Cuda));
+        let wide = graph.with_included(with(Warps::Native).filter(|&number| graph.nodes[number].role == Role::Cuda));
         for (_, node) in graph.nodes.iter_mut().enumerate().filter(|(number, _)| !wide.contains(number)) {
             node.findings.retain(|finding| !finding.code.needs_wide_warps());
         }
@@ -41,7 +41,7 @@ pub fn explain_warps(graph: &mut Graph, units: &[(usize, Unit)], warp: Warp) {
             graph.nodes[number].findings.push(finding);
         }
     }
-    let (native, emulated) = (graph.reachable(with(Warps::Native)), graph.reachable(with(Warps::Lanes32)));
+    let (native, emulated) = (graph.with_included(with(Warps::Native)), graph.with_included(with(Warps::Lanes32)));
     let uses_warps =
         |&number: &usize| graph.nodes[number].facts.as_ref().is_some_and(|facts| facts.needs.depend_on_warps());
     let mut mixed: Vec<_> =

@@ -167,7 +167,7 @@ impl Graph {
     }
 
     /// The nodes that `start` leads to, themselves included.
-    pub fn reachable(&self, start: impl IntoIterator<Item = usize>) -> FxHashSet<usize> {
+    pub fn with_included(&self, start: impl IntoIterator<Item = usize>) -> FxHashSet<usize> {
         let mut waiting: Vec<_> = start.into_iter().chain(self.forced.iter().map(|edge| edge.file)).collect();
         let mut seen: FxHashSet<_> = waiting.iter().copied().collect();
         while let Some(number) = waiting.pop() {

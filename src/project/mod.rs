@@ -8,6 +8,7 @@ mod graph;
 mod in_place;
 mod mirror;
 mod names;
+mod never_compiled;
 mod progress;
 mod read;
 mod resolve;
@@ -16,7 +17,6 @@ mod schedule;
 mod single;
 mod summaries;
 mod tree;
-mod unreached;
 mod visit;
 mod walk;
 

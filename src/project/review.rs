@@ -2,7 +2,7 @@
 
 use super::graph::Graph;
 use super::tree::File;
-use super::{GraphFile, Mode, Unit, copies, findings, unreached};
+use super::{GraphFile, Mode, Unit, copies, findings, never_compiled};
 use crate::diagnostic::FileFindings;
 use crate::paths::Canonical;
 use crate::translate::{Context, Native};
@@ -32,7 +32,7 @@ impl Review {
         findings::explain_warps(&mut graph, &units, context.target.warp);
         units.retain(|(number, _)| *number < in_sources);
         copies::fold(&mut graph, root.as_path());
-        unreached::drop_findings(&mut graph, context);
+        never_compiled::drop_findings(&mut graph, context);
         let include_graph = if mode == Mode::Report { findings::include_graph(&graph, &units) } else { Vec::new() };
         findings.extend(findings::collect(&mut graph, &left_outside));
         findings.sort_by(|a, b| a.path.cmp(&b.path));

@@ -149,9 +149,8 @@ impl<T> Visitor<'_, T> {
             return None;
         }
         Some(graph::inherited(&closure, self.context.target.warp, |rocm_macros| {
-            let reachable = graph.reachable(facts.edges.iter().filter_map(node_of));
-            let mut all =
-                reachable.into_iter().filter_map(|number| graph.nodes[number].facts.as_deref()).chain([facts]);
+            let included = graph.with_included(facts.edges.iter().filter_map(node_of));
+            let mut all = included.into_iter().filter_map(|number| graph.nodes[number].facts.as_deref()).chain([facts]);
             all.any(|facts| facts.defined_rocm_macros.iter().any(|name| rocm_macros.contains(name)))
         }))
     }

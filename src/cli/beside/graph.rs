@@ -48,22 +48,26 @@ impl File {
 pub type Files = BTreeMap<Key, File>;
 
 /// The named files, and those that they lead to through headers that are taken. Each with whether it is taken.
-pub fn reached(files: &Files, named: impl Iterator<Item = Key>, takes: impl Fn(&Key) -> bool) -> BTreeMap<Key, bool> {
-    let (mut reached, mut waiting) = (BTreeMap::new(), Vec::from_iter(named));
+pub fn with_included(
+    files: &Files,
+    named: impl Iterator<Item = Key>,
+    takes: impl Fn(&Key) -> bool,
+) -> BTreeMap<Key, bool> {
+    let (mut included, mut waiting) = (BTreeMap::new(), Vec::from_iter(named));
     while let Some(key) = waiting.pop() {
-        if !reached.contains_key(&key) {
+        if !included.contains_key(&key) {
             let is_taken = takes(&key);
             waiting.extend(files[&key].includes().filter(|_| is_taken));
-            reached.insert(key, is_taken);
+            included.insert(key, is_taken);
         }
     }
-    reached
+    included
 }
 
 /// A file needs an output if it changes, moves to another folder, or includes one that has an output.
-pub fn needy<'a>(files: &Files, reached: &'a BTreeMap<Key, bool>, skips_unchanged: bool) -> BTreeSet<&'a Key> {
+pub fn needy<'a>(files: &Files, included: &'a BTreeMap<Key, bool>, skips_unchanged: bool) -> BTreeSet<&'a Key> {
     let (mut includers, mut waiting) = (BTreeMap::<Key, Vec<&Key>>::new(), Vec::new());
-    for (key, _) in reached.iter().filter(|(_, is_taken)| **is_taken) {
+    for (key, _) in included.iter().filter(|(_, is_taken)| **is_taken) {
         let file = &files[key];
         file.includes().for_each(|included| includers.entry(included).or_default().push(key));
         if file.changed || !skips_unchanged || file.wish.output.parent() != file.source.parent() {

@@ -63,11 +63,11 @@ pub fn run() -> Result<ExitCode> {
     let takes = |key: &Key| {
         named.contains_key(key) || (files[key].wish.takes && !is_generated(&request.root, &files[key].source))
     };
-    let reached = graph::reached(&files, keys.iter().cloned(), takes);
-    let outputs = Outputs::choose(&request, &files, graph::needy(&files, &reached, request.skips_unchanged))?;
+    let included = graph::with_included(&files, keys.iter().cloned(), takes);
+    let outputs = Outputs::choose(&request, &files, graph::needy(&files, &included, request.skips_unchanged))?;
 
     let mut results = BTreeMap::new();
-    for (key, is_taken) in &reached {
+    for (key, is_taken) in &included {
         let source = files[key].source.as_path();
         let (path, status) = match outputs.of(key) {
             Some(output) if outputs.write(key, output)? => (Some(output), "[ok]"),

@@ -17,7 +17,7 @@ impl Doctor<'_> {
             let message = format!("the program's loader, {}, is not found", path.display());
             Problem::fault("missing", message, "it was built for another system; build it for this one")
         }));
-        for (asker, _) in process.reached() {
+        for (asker, _) in process.load_order() {
             let library = &process.libraries[asker];
             for need in &library.needs {
                 let Outcome::Missing(attempts) = &need.outcome else { continue };
@@ -90,12 +90,12 @@ impl Doctor<'_> {
 /// The fix for a library that a plugin cannot find although it lies beside it, or the root could.
 fn plugin_fix(process: &Process, asker: usize, name: &str) -> Option<String> {
     let library = Some(&process.libraries[asker]).filter(|library| library.for_plugin)?;
-    let (root, reachable) = (&process.libraries[process.root], process.find_for(process.root, name));
+    let (root, on_search_path) = (&process.libraries[process.root], process.find_for(process.root, name));
     let path =
-        reachable.clone().or_else(|| [library, root].iter().find_map(|it| process.find_in(it.folder(), name)))?;
+        on_search_path.clone().or_else(|| [library, root].iter().find_map(|it| process.find_in(it.folder(), name)))?;
     let entry = from_origin(path.parent()?, root.folder());
     let runpath = match process.target.system {
-        _ if reachable.is_some() => String::new(),
+        _ if on_search_path.is_some() => String::new(),
         System::Linux => format!(", with {entry} in its RUNPATH"),
         System::Windows => ", and put the DLL beside it".into(),
     };

@@ -121,7 +121,7 @@ impl Doctor<'_> {
             path: disk.show(path),
             format: format!("{} {}", root.target, if root.is_program { "program" } else { "library" }),
             architectures: root.contents.architectures.iter().cloned().collect(),
-            needs: tree(&process, &process.reached(), process.root),
+            needs: tree(&process, &process.load_order(), process.root),
             problems: self.problems(&process),
         })
     }
@@ -165,7 +165,7 @@ fn readable(disk: &Disk, path: &Path) -> Result<Rc<Binary>> {
 }
 
 /// A library's own needs are listed once, under the first to ask for it.
-fn tree(process: &Process, reached: &[(usize, Option<usize>)], asker: usize) -> Vec<Dependency> {
+fn tree(process: &Process, order: &[(usize, Option<usize>)], asker: usize) -> Vec<Dependency> {
     let mut listed = Vec::new();
     let needs = process.libraries[asker].needs.iter().map(|need| {
         let (name, when, status) = (need.name.clone(), need.when, Status::Missing);
@@ -176,14 +176,14 @@ fn tree(process: &Process, reached: &[(usize, Option<usize>)], asker: usize) -> 
             Outcome::Loaded(index) => index,
         };
         let library = &process.libraries[index];
-        let is_first = reached.contains(&(index, Some(asker))) && !listed.contains(&index);
+        let is_first = order.contains(&(index, Some(asker))) && !listed.contains(&index);
         listed.push(index);
         Dependency {
             status: if is_first { Status::Found } else { Status::Repeated },
             path: Some(process.disk.show(&library.place.path)),
             via: Some(library.place.via.describe(process.target.system)),
             architectures: library.binary.contents.architectures.iter().cloned().collect(),
-            needs: if is_first { tree(process, reached, index) } else { Vec::new() },
+            needs: if is_first { tree(process, order, index) } else { Vec::new() },
             ..bare
         }
     });

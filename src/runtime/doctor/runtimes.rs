@@ -64,8 +64,8 @@ pub fn cuda_leftovers(process: &Process) -> Vec<Problem> {
         let message = format!("{} still uses CUDA: {}", process.disk.show(&library.place.path), found.join(", "));
         (!found.is_empty()).then(|| Problem::fault("cuda-leftover", message, fix))
     };
-    let reached = process.reached().into_iter().map(|(index, asker)| (&process.libraries[index], asker));
-    reached
+    let order = process.load_order().into_iter().map(|(index, asker)| (&process.libraries[index], asker));
+    order
         .filter(|(library, asker)| asker.is_none() || !is_cuda(&name(library)))
         .filter_map(|it| leftover(it.0))
         .collect()
@@ -120,14 +120,14 @@ impl Doctor<'_> {
             // A dependency's kernels may never be called.
             Some(problem.only_a_warning_if(index != process.root))
         };
-        process.reached().into_iter().filter_map(unfit).collect()
+        process.load_order().into_iter().filter_map(unfit).collect()
     }
 }
 
 pub fn simulated(process: &Process) -> Vec<Problem> {
     let fix = format!("for a real GPU, unset {} and build from clean", simulate::VARIABLE);
-    let reached = process.reached().into_iter().map(|(index, _)| &process.libraries[index]);
-    let users = reached.filter(|library| library.needs.iter().any(|need| need.name == simulate::LIBRARY));
+    let order = process.load_order().into_iter().map(|(index, _)| &process.libraries[index]);
+    let users = order.filter(|library| library.needs.iter().any(|need| need.name == simulate::LIBRARY));
     let message =
         |path| format!("{} is simulated: its kernels run on the CPU, and never on a GPU", process.disk.show(path));
     users.map(|library| Problem::fault("simulated", message(&library.place.path), &fix)).collect()

@@ -11,7 +11,7 @@ const MOST_NAMED: usize = 5;
 /// The loader refuses a library that lacks a symbol version, such as an older libstdc++.
 pub fn old_libraries(process: &Process) -> Vec<Problem> {
     let mut problems = Vec::new();
-    for library in process.reached().into_iter().map(|(index, _)| &process.libraries[index]) {
+    for library in process.load_order().into_iter().map(|(index, _)| &process.libraries[index]) {
         for need in &library.needs {
             let Outcome::Loaded(index) = need.outcome else { continue };
             let (found, wanted) = (&process.libraries[index], library.binary.links.versions_needed.iter());

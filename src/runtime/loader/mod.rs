@@ -142,20 +142,20 @@ impl<'a> Process<'a> {
     }
 
     /// The root and all that it needs, breadth first, each with the library that first asks for it.
-    pub fn reached(&self) -> Vec<(usize, Option<usize>)> {
-        let mut reached = vec![(self.root, None)];
+    pub fn load_order(&self) -> Vec<(usize, Option<usize>)> {
+        let mut order = vec![(self.root, None)];
         let mut next = 0;
-        while let Some(&(asker, _)) = reached.get(next) {
+        while let Some(&(asker, _)) = order.get(next) {
             for need in &self.libraries[asker].needs {
                 if let Outcome::Loaded(index) = need.outcome
-                    && reached.iter().all(|&(known, _)| known != index)
+                    && order.iter().all(|&(known, _)| known != index)
                 {
-                    reached.push((index, Some(asker)));
+                    order.push((index, Some(asker)));
                 }
             }
             next += 1;
         }
-        reached
+        order
     }
 
     /// Whether a usable library is at `path`.

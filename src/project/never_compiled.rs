@@ -18,9 +18,9 @@ pub fn drop_findings(graph: &mut Graph, context: &Context) {
 
     // A header that nothing includes may be for other projects, and so counts as compiled.
     let facts = || graph.nodes.iter().flat_map(|node| &node.facts);
-    let behind_dead_arms = graph.reachable(facts().flat_map(|facts| facts.dead_includes.iter().copied()));
+    let behind_dead_arms = graph.with_included(facts().flat_map(|facts| facts.dead_includes.iter().copied()));
     let is_start = |&number: &usize| graph.nodes[number].role != Role::Header || !behind_dead_arms.contains(&number);
-    let compiled = graph.reachable((0..graph.nodes.len()).filter(is_start));
+    let compiled = graph.with_included((0..graph.nodes.len()).filter(is_start));
     behind_dead_arms.difference(&compiled).for_each(|&number| graph.nodes[number].findings.clear());
 }
 
@@ -37,7 +37,7 @@ fn known_macros(graph: &Graph) -> Vec<Vec<(Vec<u8>, State)>> {
         }
     }
     let known = |(number, names): (usize, FxHashSet<Vec<u8>>)| {
-        let included = std::cell::LazyCell::new(|| graph.reachable([number]));
+        let included = std::cell::LazyCell::new(|| graph.with_included([number]));
         let state = |name: &[u8]| {
             let all = definitions.get(&key(name)).filter(|all| !all.is_empty())?;
             let mut live = all.iter().filter(|(_, definition)| *definition != Definition::Dead);
