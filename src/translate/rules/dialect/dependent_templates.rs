@@ -63,7 +63,8 @@ fn may_depend(pass: &Pass, owner: Range<usize>) -> bool {
     found.is_err() || found.is_ok_and(|it| matches!(it.entity, Entity::TypeParameter | Entity::Alias | Entity::Import))
 }
 
-/// An argument that the file does not declare counts if the object's type depends on a template.
+/// An argument that the file does not declare counts if the object's type depends on a template, unless it is
+/// named like a type.
 fn is_value(pass: &Pass, argument: Token, member: Token) -> bool {
     let (source, lookup, text) = (pass.source, pass.lookup.in_file(), pass.source.text(argument));
     if text[0].is_ascii_digit() || matches!(text, b"true" | b"false") {
@@ -80,7 +81,7 @@ fn is_value(pass: &Pass, argument: Token, member: Token) -> bool {
     match lookup.declaration_of(argument) {
         Ok(found) => !matches!(found.entity, Entity::TypeParameter | Entity::Alias | Entity::Class | Entity::Import),
         Err(Unknown::InMacro) => true,
-        Err(_) => lookup.is_in_template(member.start) == Ok(true) && is_dependent(),
+        Err(_) => !text.ends_with(b"_t") && lookup.is_in_template(member.start) == Ok(true) && is_dependent(),
     }
 }
 

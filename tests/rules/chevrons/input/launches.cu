@@ -8,8 +8,8 @@ void launch(int n, cudaStream_t stream) {
     // A shift does not end the launch.
     kernel<< <(n >> 5), 32, 0, stream>> >(n);
 
-    // Nor do a template's arguments. This translation is wrong: clang needs a blank before the last three.
-    kernel<< <1, size<int>> >>(n);
+    // Nor do a template's arguments.
+    kernel<< <1, size<int> >> >(n);
 
     // Right as it is.
     kernel<<<1, 32>>>(n);

@@ -13,6 +13,7 @@ template <class Tile, class T> __device__ bool left_alone(Tile tile, Pair pair, 
     // The keyword is there, or nvcc would have asked for it.
     tile.template load<4>();
     tile.as<T>();
+    tile.as<int8_t>();
 
     // No members: a free function, and functions in namespaces.
     load<4>(tile);
