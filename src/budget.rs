@@ -42,6 +42,11 @@ impl Budget {
         depth <= DEEPEST && self.spend(1)
     }
 
+    /// Whether the place in hand has asked for more than was left.
+    pub fn is_overdrawn(&self) -> bool {
+        self.overdrawn.get()
+    }
+
     /// For the next rule.
     pub fn renew(&self) {
         self.left.set(self.reserve);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::classify;
 use super::directive::Verb;
 use super::scan::Scan;
 
@@ -118,23 +119,21 @@ impl Reader<'_> {
     }
 
     fn read_code(&mut self, range: Range<usize>, mut open: u32) -> u32 {
-        const MATTERS: [bool; 256] = {
-            let (mut table, mut byte) = ([false; 256], 0);
-            while byte < 256 {
-                table[byte] = matches!(byte as u8, b'(' | b')' | b'[' | b']' | b'{' | b'}' | b';');
-                byte += 1;
-            }
-            table
-        };
-        for (&byte, at) in self.source[range.clone()].iter().zip(range).filter(|(byte, _)| MATTERS[**byte as usize]) {
-            match byte {
-                b'(' | b'[' | b'{' => {
-                    open = self.table.len() as u32;
-                    self.add(at, byte, open);
+        for base in range.clone().step_by(64) {
+            let mut places =
+                classify::brackets(&self.source[base..]) & !u64::MAX.unbounded_shl((range.end - base).min(64) as u32);
+            while places != 0 {
+                let at = base + places.trailing_zeros() as usize;
+                places &= places - 1;
+                match self.source[at] {
+                    byte @ (b'(' | b'[' | b'{') => {
+                        open = self.table.len() as u32;
+                        self.add(at, byte, open);
+                    }
+                    _ if open == NONE => {}
+                    b';' => self.table[open as usize].has_semicolon = true,
+                    byte => open = self.close(at, byte, open),
                 }
-                _ if open == NONE => {}
-                b';' => self.table[open as usize].has_semicolon = true,
-                _ => open = self.close(at, byte, open),
             }
         }
         open

@@ -32,6 +32,20 @@ pub fn portably(block: &[u8; 64]) -> Masks {
     masks
 }
 
+/// Which of the first 64 bytes are brackets or semicolons.
+#[inline]
+pub fn brackets(bytes: &[u8]) -> u64 {
+    let block: [u8; 64] =
+        bytes.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *bytes.get(at).unwrap_or(&0)));
+    let parts = block.as_chunks::<16>().0.iter().enumerate().map(|(index, part)| {
+        let bytes = u8x16::from_array(*part);
+        // One bit tells `(` from `)`, and another `[` from `{`.
+        let is = |loose: u8, byte: u8| (bytes | u8x16::splat(loose)).simd_eq(u8x16::splat(byte));
+        u64::from((is(1, b')') | is(0x20, b'{') | is(0x20, b'}') | is(0, b';')).to_bitmask()) << (16 * index)
+    });
+    parts.sum()
+}
+
 /// Looks each half of a byte up in a table. A bit that both answers have names a rectangle of the ASCII chart.
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]

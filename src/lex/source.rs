@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
+use memchr::memmem;
+
 use super::brackets::Brackets;
 use super::directive::Directive;
 use super::encoding::BOM;
@@ -62,6 +64,16 @@ impl<'a> Source<'a> {
 
     pub fn directive_at(&self, at: usize) -> Option<&Directive> {
         self.directives.get(self.directives.partition_point(|d| d.end < at)).filter(|d| d.start <= at)
+    }
+
+    /// Each place where the code has this word.
+    pub fn mentions(&self, name: &[u8]) -> impl Iterator<Item = Token> {
+        let searched = if self.budget.spend(self.bytes.len() / 64) { self.bytes } else { &[] };
+        let is_word_at = |at: usize| self.bytes.get(at).is_some_and(|&byte| is_word_byte(byte));
+        let words = memmem::find_iter(searched, name).map(|at| Token::word(at..at + name.len()));
+        words.take_while(|_| self.budget.spend(1)).filter(move |word| {
+            !is_word_at(word.end) && !is_word_at(word.start.wrapping_sub(1)) && self.opaque_at(word.start).is_none()
+        })
     }
 
     /// How far what starts at `at` can go on: to the end of its directive, or of the file.

@@ -80,43 +80,66 @@ impl Iterator for Tokens<'_> {
     fn next(&mut self) -> Option<Token> {
         let source = self.source;
         loop {
-            let start = self.at;
-            let byte = *source.get(start)?;
-            if byte.is_ascii_whitespace() || byte == 0x0b {
-                self.at += 1;
-            } else if let Some(end) = comment_end(source, start).or_else(|| splice_end(source, start)) {
-                self.at = end;
-            } else {
-                let (kind, end) = token_at(source, start);
-                self.at = end;
-                return Some(Token { kind, start, end });
-            }
+            let start =
+                self.at + source.get(self.at..)?.iter().position(|&byte| CLASSES[byte as usize] != Class::Blank)?;
+            let (kind, end) = match CLASSES[source[start] as usize] {
+                Class::Punct => (Kind::Punct(source[start]), start + 1),
+                Class::Digit => (Kind::Number, number_end(source, start)),
+                Class::Mark if let Some(end) = comment_end(source, start).or_else(|| splice_end(source, start)) => {
+                    self.at = end;
+                    continue;
+                }
+                _ => word_or_literal(source, start),
+            };
+            self.at = end;
+            return Some(Token { kind, start, end });
         }
     }
 }
 
-fn token_at(source: &[u8], start: usize) -> (Kind, usize) {
-    let byte = source[start];
-    if byte.is_ascii_digit() {
-        return (Kind::Number, number_end(source, start));
-    }
-    let word = word_end(source, start);
-    let prefix = &source[start..word];
-    if matches!(prefix, b"" | b"L" | b"u" | b"U" | b"u8") || is_raw_prefix(prefix) {
-        let literal = match source.get(word) {
-            Some(b'"') if is_raw_prefix(prefix) => raw_string_end(source, word).or_else(|| quoted_end(source, word)),
-            Some(b'"' | b'\'') => quoted_end(source, word),
-            _ => None,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Blank,
+    Letter,
+    Digit,
+    /// It may start a comment, a literal or a splice.
+    Mark,
+    Punct,
+}
+
+static CLASSES: [Class; 256] = {
+    let (mut classes, mut byte) = ([Class::Punct; 256], 0);
+    while byte < 256 {
+        classes[byte] = match byte as u8 {
+            b' ' | b'\t'..=b'\r' => Class::Blank,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' | 0x80.. => Class::Letter,
+            b'0'..=b'9' => Class::Digit,
+            b'/' | b'\\' | b'"' | b'\'' => Class::Mark,
+            _ => Class::Punct,
         };
-        if let Some(end) = literal {
-            return (Kind::Literal, end);
-        }
+        byte += 1;
     }
-    if word > start { (Kind::Word, word) } else { (Kind::Punct(byte), start + 1) }
+    classes
+};
+
+fn word_or_literal(source: &[u8], start: usize) -> (Kind, usize) {
+    let word = word_end(source, start);
+    let literal = match (source.get(word), &source[start..word]) {
+        (Some(b'"'), prefix) if is_raw_prefix(prefix) => {
+            raw_string_end(source, word).or_else(|| quoted_end(source, word))
+        }
+        (Some(b'"' | b'\''), b"" | b"L" | b"u" | b"U" | b"u8") => quoted_end(source, word),
+        _ => None,
+    };
+    match literal {
+        Some(end) => (Kind::Literal, end),
+        None if word > start => (Kind::Word, word),
+        None => (Kind::Punct(source[start]), start + 1),
+    }
 }
 
-pub const fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80
+pub fn is_word_byte(byte: u8) -> bool {
+    matches!(CLASSES[byte as usize], Class::Letter | Class::Digit)
 }
 
 pub fn word_end(source: &[u8], start: usize) -> usize {

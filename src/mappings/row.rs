@@ -105,7 +105,7 @@ impl Row<'_> {
             needs: cell().parse().map_or(Needs::NONE, Needs::at),
             library: cell(),
             proof: cell(),
-            note: cell(),
+            note: if rest == "-" { "" } else { rest },
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The expression of an `#if`, with unknown values.
 
+use std::borrow::Cow;
+
 use super::known::{self, Known, State};
 use super::views::{Truth, Views, and, each, not};
 use crate::budget::DEEPEST;
@@ -53,7 +55,8 @@ pub fn defined_as(directive: &Directive, name: Token, source: &[u8], known: &Kno
 }
 
 pub fn number(text: &[u8]) -> Option<i64> {
-    let digits = str::from_utf8(text).ok()?.trim_end_matches(['u', 'U', 'l', 'L']).replace('\'', "");
+    let digits = str::from_utf8(text).ok()?.trim_end_matches(['u', 'U', 'l', 'L']);
+    let digits = if digits.contains('\'') { Cow::from(digits.replace('\'', "")) } else { digits.into() };
     match digits.as_bytes() {
         [b'0', b'x' | b'X', ..] => i64::from_str_radix(&digits[2..], 16).ok(),
         [b'0', b'b' | b'B', ..] => i64::from_str_radix(&digits[2..], 2).ok(),

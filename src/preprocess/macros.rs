@@ -1,7 +1,8 @@
 //! A file's `#define`s, and where it uses them.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -52,12 +53,12 @@ pub struct Macros<'a> {
     parsed: OnceCell<Vec<OnceCell<Option<Macro<'a>>>>>,
     /// The numbers of the directives that define each name.
     by_name: OnceCell<FxHashMap<&'a [u8], Vec<usize>>>,
-    uses: OnceCell<FxHashMap<&'a [u8], Vec<Token>>>,
+    uses: RefCell<FxHashMap<Box<[u8]>, Rc<[Token]>>>,
 }
 
 impl<'a> Macros<'a> {
     pub fn of(source: &'a Source<'a>) -> Self {
-        Self { source, parsed: OnceCell::new(), by_name: OnceCell::new(), uses: OnceCell::new() }
+        Self { source, parsed: OnceCell::new(), by_name: OnceCell::new(), uses: RefCell::default() }
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Macro<'a>> {
@@ -78,21 +79,17 @@ impl<'a> Macros<'a> {
     }
 
     /// Every place that names one of the file's macros, but for its definitions.
-    pub fn uses(&self, name: &[u8]) -> &[Token] {
-        let find = || {
-            let (source, mut uses) = (self.source, FxHashMap::<_, Vec<_>>::default());
-            let mut is_subject = false;
-            for token in Tokens::new(source.bytes, 0..source.bytes.len()).filter(|token| token.kind == Kind::Word) {
-                let text = source.text(token);
-                if !is_subject && self.by_name().contains_key(text) {
-                    uses.entry(text).or_default().push(token);
-                }
-                is_subject = matches!(text, b"define" | b"undef")
-                    && source.directive_at(token.start).is_some_and(|directive| directive.body == token.end);
-            }
-            uses
-        };
-        self.uses.get_or_init(find).get(name).map_or(&[], Vec::as_slice)
+    pub fn uses(&self, name: &[u8]) -> Rc<[Token]> {
+        if let Some(known) = self.uses.borrow().get(name) {
+            return known.clone();
+        }
+        let source = self.source;
+        let uses: Rc<[_]> = source.mentions(name).filter(|&it| definition_of(source, it).is_none()).collect();
+        // A search that the budget cut short is not kept.
+        if !source.budget.is_overdrawn() {
+            self.uses.borrow_mut().insert(name.into(), uses.clone());
+        }
+        uses
     }
 
     fn numbered(&self, number: usize) -> Option<&Macro<'a>> {

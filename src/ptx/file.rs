@@ -31,7 +31,8 @@ impl<'a> File<'a> {
     /// Where that is unknown, it counts as device code if the file has any.
     pub(super) fn is_device_code(&self, at: usize) -> bool {
         let has_device_code = || self.is_cuda || self.lookup.outline.mentions_device();
-        has_device_code() && self.lookup.space_at(at) != Ok(Space::Host)
+        // Headers cost more, and are only asked about what looks like host code.
+        has_device_code() && [self.lookup.in_file(), self.lookup].iter().any(|it| it.space_at(at) != Ok(Space::Host))
     }
 
     /// The last declaration of this register before `end`, unless it is in another function.

@@ -15,7 +15,7 @@ pub use self::file::File;
 use self::rewrite::Variant;
 use self::statement::{Extent, Statement};
 use crate::edit::Edits;
-use crate::lex::{Kind, Token, Tokens};
+use crate::lex::{Kind, Source, Token, Tokens};
 use crate::mappings::{Header, Needs};
 
 pub struct Port {
@@ -54,6 +54,9 @@ pub fn port(file: &File, keyword: Token, edits: &mut Edits) -> Option<Port> {
     let source = file.source.bytes;
     let extent = Extent::find(source, keyword.start..file.source.limit(keyword.start))?;
     file.source.budget.spend(extent.inside.len()).then_some(())?;
+    if clobbers_registers(file.source, &extent) {
+        return None;
+    }
     let ported = match quick_refusal(source, &extent) {
         Some(verdict) => Err(verdict),
         None => translate(file, &extent, edits)?,
@@ -62,6 +65,14 @@ pub fn port(file: &File, keyword: Token, edits: &mut Edits) -> Option<Port> {
         edits.replace(extent.head.clone(), "HIPIFY_PTX_UNPORTED(");
         Port { end: extent.end(), needs: Header::Ptx.into(), verdict }
     }))
+}
+
+/// Device code may only clobber `memory`, so this is a CPU's assembly. That can be thousands of lines long.
+fn clobbers_registers(source: &Source, extent: &Extent) -> bool {
+    let mut before = source.before(Token::punct(b')', extent.inside.end));
+    let last = before.next().filter(|last| extent.is_closed && last.kind == Kind::Literal);
+    last.is_some_and(|last| !matches!(source.text(last), b"\"memory\"" | b"\"cc\""))
+        && before.next().is_some_and(|joint| joint.is(b',') || joint.is(b':'))
 }
 
 /// Settles the largest statements, those for NVIDIA's matrix units, without a look at their operands.
@@ -104,7 +115,8 @@ fn translate(file: &File, extent: &Extent, edits: &mut Edits) -> Option<Result<P
     let is_ptx = |variant: &Variant| {
         let mut letters = variant.statement.operands.iter().filter_map(|operand| operand.letters(source));
         let is_block = variant.written.starts_with('{') && variant.written.contains(';');
-        variant.texts.iter().chain([&variant.written]).any(|text| syntax::is_ptx(text))
+        let written = Some(&variant.written).filter(|written| !variant.texts.contains(written));
+        variant.texts.iter().chain(written).any(|text| syntax::is_ptx(text))
             || variant.texts.is_empty() && (is_block || letters.any(|letter| matches!(letter, "l" | "h" | "f")))
     };
     match &variants[..] {

@@ -102,8 +102,12 @@ pub fn texts(file: &File, template: &[Token]) -> Vec<String> {
     let uses = match template.iter().find(|&&token| parameter(file, token).is_some()).and_then(|it| macros.at(it.start))
     {
         Some(around) => {
-            let places = macros.uses(source.text(around.name)).iter().take_while(|_| source.budget.spend(1));
-            places.filter_map(|&place| expression::call_arguments(source, place)).collect()
+            let places = macros.uses(source.text(around.name));
+            places
+                .iter()
+                .take_while(|_| source.budget.spend(1))
+                .filter_map(|&place| expression::call_arguments(source, place))
+                .collect()
         }
         None => vec![Vec::new()],
     };

@@ -2,13 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use memchr::memmem;
-
 use super::declaration::{Declaration, Entity};
 use super::outline::{Outline, Path, Scope};
 use super::summary::{self, Binding, Summary};
 use super::{Answer, Unknown, expression};
-use crate::lex::{Kind, Source, Token, Tokens, is_word_byte, word_end};
+use crate::lex::{Kind, Source, Token, Tokens};
 use crate::preprocess::Arms;
 
 /// The project's headers that a file includes, directly or not.
@@ -174,19 +172,7 @@ impl<'l> Lookup<'l> {
     fn has_namesake(&self, variable: &Declaration) -> bool {
         let is_other =
             |word: Token| word.start != variable.name.start && !matches!(self.outline.declared_by(word), Ok(None));
-        variable.entity == Entity::Variable && self.mentions(self.source().text(variable.name)).any(is_other)
-    }
-
-    /// Each place where the code has this word.
-    pub(super) fn mentions(&self, name: &[u8]) -> impl Iterator<Item = Token> {
-        let source = self.source();
-        let searched = if source.budget.spend(source.bytes.len() / 64) { source.bytes } else { &[] };
-        let words = memmem::find_iter(searched, name).map(|at| Token::word(at..word_end(source.bytes, at)));
-        words.take_while(|_| source.budget.spend(1)).filter(move |word| {
-            word.range().len() == name.len()
-                && !source.bytes[..word.start].last().is_some_and(|&before| is_word_byte(before))
-                && source.opaque_at(word.start).is_none()
-        })
+        variable.entity == Entity::Variable && self.source().mentions(self.source().text(variable.name)).any(is_other)
     }
 
     /// Among the variables, parameters and other names that only a statement, a function or its blocks see.
@@ -280,7 +266,7 @@ impl<'l> Lookup<'l> {
     }
 
     fn pay(&self, binding: &Binding) -> bool {
-        self.source().budget.spend(1 + (binding.specifiers.len() + binding.value.len()) / 16)
+        self.source().budget.spend(8 + (binding.specifiers.len() + binding.value.len()) / 16)
     }
 
     fn paid(&self, binding: Binding) -> Answer<Binding> {

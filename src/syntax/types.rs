@@ -62,7 +62,7 @@ impl Lookup<'_> {
     /// False if no mention of `name` in the file can declare it as a type. It is much cheaper than an outline.
     pub fn may_be_type(&self, name: &[u8]) -> bool {
         let source = self.source();
-        self.mentions(name).filter(|word| !source.bytes[word.end..].starts_with(b"::")).any(|word| {
+        source.mentions(name).filter(|word| !source.bytes[word.end..].starts_with(b"::")).any(|word| {
             let last = source.previous(word).map_or(&b""[..], |last| source.text(last));
             matches!(last, b"typename" | b"using" | b".")
                 || words::is_class_key(last)

@@ -162,8 +162,11 @@ fn unresolved(pass: &mut Pass, include: &Include, inner: Range<usize>, included:
         }
         return pass.report(Code::UnresolvedInclude, inner, top, <(String, String)>::default);
     }
+    if KNOWN.contains(top) {
+        return;
+    }
     let folder = pass.resolver.borrow().folder_holding(path);
-    if (include.quoted || folder.is_some()) && !KNOWN.contains(top) {
+    if include.quoted || folder.is_some() {
         pass.report(Code::UnresolvedInclude, inner, top, || {
             let help = match folder {
                 Some(folder) => format!("pass -I {folder}, which holds it"),
