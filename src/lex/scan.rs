@@ -44,7 +44,7 @@ impl Scan {
 
     #[inline(always)]
     fn with(classify: impl Fn(&[u8; 64]) -> Masks, source: &[u8], filter: &WordFilter) -> Self {
-        let mut scan = Self::default();
+        let mut scan = Self { opaque: Vec::with_capacity(source.len() / 256), ..Self::default() };
         let mut padded;
         // Blocks start where a token may start, so no word is ever cut in two.
         let mut base = first_byte(source);

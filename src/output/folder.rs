@@ -243,7 +243,10 @@ impl Output {
     /// Writes the manifest, which takes over from the journal.
     pub fn commit(&mut self, manifest: &Manifest, watched: &mut Watched) -> Result<()> {
         let path = self.path(MANIFEST);
-        let mut json = serde_json::to_vec_pretty(manifest).map_err(std::io::Error::from).context("write", &path)?;
+        // Growing it step by step would copy megabytes.
+        let size: usize = manifest.files.iter().map(|file| file.source.len() + file.output.len() + 96).sum();
+        let mut json = Vec::with_capacity(size + (16 << 10));
+        serde_json::to_writer_pretty(&mut json, manifest).map_err(std::io::Error::from).context("write", &path)?;
         json.push(b'\n');
         atomic::write_if_changed(&path, &json)?;
         watched.output(&path, Stamp::at(&path));

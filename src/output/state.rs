@@ -73,6 +73,11 @@ impl Default for Watched {
 }
 
 impl Watched {
+    /// Makes room for paths of so many bytes in all.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.paths.reserve(bytes);
+    }
+
     pub fn input(&mut self, path: &Path, stamp: Stamp) {
         // A second change within one tick of the file system's clock would leave the stamp as it is.
         let tick = if stamp.changed.is_multiple_of(1_000_000_000) {

@@ -114,7 +114,7 @@ pub fn with_forward_slashes(path: &Path) -> String {
 /// The way from the file `from` to the file `to`, both relative to one folder and spelled with `/`.
 pub fn between(from: &str, to: &str) -> String {
     let mut folder = from.rfind('/').map_or("", |slash| &from[..=slash]);
-    let mut ups = String::new();
+    let mut ups = String::with_capacity(32 + to.len());
     while !to.starts_with(folder) {
         folder = folder[..folder.len() - 1].rfind('/').map_or("", |slash| &folder[..=slash]);
         ups.push_str("../");

@@ -53,7 +53,7 @@ pub struct Macros<'a> {
     parsed: OnceCell<Vec<OnceCell<Option<Macro<'a>>>>>,
     /// The numbers of the directives that define each name.
     by_name: OnceCell<FxHashMap<&'a [u8], Vec<usize>>>,
-    uses: RefCell<FxHashMap<Box<[u8]>, Rc<[Token]>>>,
+    uses: RefCell<FxHashMap<Vec<u8>, Rc<[Token]>>>,
 }
 
 impl<'a> Macros<'a> {

@@ -84,6 +84,9 @@ fn commit(
     watched: &mut Watched,
 ) -> Result<Committed> {
     let watch = || {
+        let size =
+            |file: &Delivered<_>| file.source.as_os_str().len() + out.as_path().as_os_str().len() + file.output.len();
+        watched.reserve(done.files.iter().map(size).sum::<usize>() * 5 / 4);
         done.looked_at.iter().for_each(|(path, stamp)| watched.input(path, *stamp));
         for file in &done.files {
             file.stamp.into_iter().for_each(|stamp| watched.input(&file.source, stamp));

@@ -20,7 +20,9 @@ use crate::error::{Error, Result};
 use crate::translate::{self, Edge, Native, Role};
 
 /// From this size on, a file that came last would keep the other threads waiting.
-const LARGE: u32 = 128 << 10;
+const LARGE: u64 = 128 << 10;
+/// In a longer wave, asking for the sizes would cost more than that wait.
+const SHORT_WAVE: usize = 2000;
 
 pub struct Done<T> {
     pub graph: Graph,
@@ -53,7 +55,12 @@ pub fn translate_all<T: Send>(visitor: &Visitor<T>, files: &[&File]) -> Result<D
         let (graph, knowledge) = (&schedule.done.graph, schedule.knowledge);
         let visit =
             |number: usize| visitor.visit(graph, number, knowledge).inspect(|_| progress.advance(graph.nodes.len()));
-        let visits = large_first(&wave, |number| graph.nodes[number].file.size, visit)?;
+        let size = |number: usize| {
+            let metadata =
+                (wave.len() <= SHORT_WAVE).then(|| graph.nodes[number].file.path().metadata().ok()).flatten();
+            metadata.map_or(0, |it| it.len())
+        };
+        let visits = large_first(&wave, size, visit)?;
         wave.into_iter().zip(visits).for_each(|(number, visit)| schedule.record(number, visit));
     }
     Ok(schedule.done)
@@ -63,14 +70,15 @@ pub fn translate_all<T: Send>(visitor: &Visitor<T>, files: &[&File]) -> Result<D
 /// in that order, which keeps threads out of each other's folders.
 fn large_first<R: Send>(
     wave: &[usize],
-    size: impl Fn(usize) -> u32,
+    size: impl Fn(usize) -> u64 + Sync,
     visit: impl Fn(usize) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
     let mut results: Vec<_> = wave.iter().map(|_| None).collect();
+    let sized: Vec<_> = wave.par_iter().map(|&number| (size(number), number)).collect();
     let (mut large, small): (Vec<_>, Vec<_>) =
-        wave.iter().copied().zip(&mut results).partition(|(number, _)| size(*number) >= LARGE);
-    large.sort_by_key(|(number, _)| Reverse(size(*number)));
-    let fill = |(number, slot): (usize, &mut Option<R>)| visit(number).map(|result| *slot = Some(result));
+        sized.into_iter().zip(&mut results).partition(|((size, _), _)| *size >= LARGE);
+    large.sort_by_key(|((size, _), _)| Reverse(*size));
+    let fill = |((_, number), slot): ((u64, usize), &mut Option<R>)| visit(number).map(|result| *slot = Some(result));
     let (large, small) = rayon::join(
         || large.into_iter().par_bridge().try_for_each(fill),
         || small.into_par_iter().with_max_len(16).try_for_each(fill),

@@ -27,11 +27,7 @@ pub fn single(
     let search = Search::new(settings, &tree, &[], true);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut graph = Graph::default();
-    graph.add(
-        &File { folder: tree.folder(&folder), name: name.into(), is_link: false, size: 0 },
-        &tree,
-        &Default::default(),
-    );
+    graph.add(&File { folder: tree.folder(&folder), name: name.into(), is_link: false }, &tree, &Default::default());
     graph.nodes[0].role = role;
 
     let analyse = |graph: &mut Graph, number: usize, input: &Input| -> Draft {

@@ -26,8 +26,6 @@ pub enum Kind {
 pub struct Entry {
     pub name: Arc<str>,
     pub kind: Kind,
-    /// As in [`File`].
-    pub size: u32,
 }
 
 pub struct Folder {
@@ -48,8 +46,6 @@ pub struct File {
     pub folder: Arc<Folder>,
     pub name: Arc<str>,
     pub is_link: bool,
-    /// Only for choosing an order. It is 0 outside SRC, where most of what is listed is never read.
-    pub size: u32,
 }
 
 impl File {
@@ -85,7 +81,7 @@ fn key(name: &str) -> Cow<'_, str> {
 
 impl Folder {
     fn list(path: Canonical, mirror: String) -> Self {
-        let (stamp, is_inner) = (Stamp::at(path.as_path()), !mirror.starts_with(EXTERNAL));
+        let stamp = Stamp::at(path.as_path());
         let (mut entries, mut unnameable) = (Vec::new(), Vec::new());
         let listed = fs::read_dir(&path).and_then(|listing| {
             for entry in listing {
@@ -96,13 +92,8 @@ impl Folder {
                     kind if kind.is_file() => Kind::File,
                     _ => Kind::Special,
                 };
-                let size = |name| {
-                    let is_source = is_inner && matches!(kind, Kind::File) && Role::of(name).is_some();
-                    let metadata = is_source.then(|| entry.metadata().ok()).flatten();
-                    metadata.map_or(0, |it| it.len().try_into().unwrap_or(u32::MAX))
-                };
                 match entry.file_name().to_str() {
-                    Some(name) => entries.push(Entry { name: name.into(), size: size(name), kind }),
+                    Some(name) => entries.push(Entry { name: name.into(), kind }),
                     None => unnameable.push(entry.path()),
                 }
             }
@@ -230,14 +221,14 @@ impl Tree {
 
 fn file_in(folder: &Arc<Folder>, name: &str) -> Option<File> {
     let on_disk = || folder.path.as_path().join(name).is_file();
-    let (name, is_link, size) = match folder.entry(name) {
-        Some(Entry { name, kind: Kind::File, size }) => (name.clone(), false, *size),
-        Some(Entry { name, kind: Kind::Link, .. }) if on_disk() => (name.clone(), true, 0),
+    let (name, is_link) = match folder.entry(name) {
+        Some(Entry { name, kind: Kind::File }) => (name.clone(), false),
+        Some(Entry { name, kind: Kind::Link }) if on_disk() => (name.clone(), true),
         // A folder may let us in and still not let us list it.
-        None if folder.failure.is_some() && on_disk() => (name.into(), true, 0),
+        None if folder.failure.is_some() && on_disk() => (name.into(), true),
         _ => return None,
     };
-    Some(File { folder: folder.clone(), name, is_link, size })
+    Some(File { folder: folder.clone(), name, is_link })
 }
 
 fn joined(mirror: &str, rest: &Path) -> String {

@@ -175,7 +175,6 @@ impl Walk<'_> {
                         folder: folder.clone(),
                         name: entry.name.clone(),
                         is_link: matches!(entry.kind, Kind::Link),
-                        size: entry.size,
                     };
                     match alias {
                         None => found.files.push(target),

@@ -37,9 +37,11 @@ pub(super) struct Block {
 struct Content {
     terms: Vec<Token>,
     nodes: Vec<Node>,
-    /// The numbers of the statement and of the declaration, for each name that is declared directly in the block.
-    names: OnceCell<FxHashMap<Box<[u8]>, Vec<(usize, usize)>>>,
+    names: OnceCell<Names>,
 }
+
+/// The numbers of the statement and of the declaration, for each name that is declared directly in a block.
+type Names = FxHashMap<Box<[u8]>, Vec<(usize, usize)>>;
 
 pub(super) struct Node {
     pub statement: Statement,
@@ -201,7 +203,7 @@ impl Block {
     pub fn named<'o>(&'o self, source: &'o Source<'o>, name: &[u8]) -> Vec<&'o Declaration> {
         let content = self.content(source);
         let names = content.names.get_or_init(|| {
-            let mut names = FxHashMap::<Box<[u8]>, Vec<_>>::default();
+            let mut names = Names::default();
             for (number, step) in self.steps(source).enumerate().filter(|(_, it)| it.node.statement.parent.is_none()) {
                 for (part, declaration) in step.declarations().iter().enumerate() {
                     names.entry(source.text(declaration.name).into()).or_default().push((number, part));

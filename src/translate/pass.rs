@@ -217,6 +217,11 @@ impl<'a> Pass<'a> {
         }
         self.findings.retain(|finding| !finding.places.is_empty());
         self.findings.sort_by_key(|finding| (finding.places[0].line, finding.places[0].column));
+        // These are kept for every file of a tree.
+        self.facts.edges.shrink_to_fit();
+        self.facts.project_macros.defined.shrink_to_fit();
+        self.findings.iter_mut().for_each(|finding| finding.places.shrink_to_fit());
+        self.findings.shrink_to_fit();
         Draft { facts: self.facts, findings: self.findings, prologue: self.prologue, edits: self.edits }
     }
 }

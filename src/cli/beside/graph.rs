@@ -55,11 +55,11 @@ pub fn with_included(
 ) -> BTreeMap<Key, bool> {
     let (mut included, mut waiting) = (BTreeMap::new(), Vec::from_iter(named));
     while let Some(key) = waiting.pop() {
-        if !included.contains_key(&key) {
-            let is_taken = takes(&key);
-            waiting.extend(files[&key].includes().filter(|_| is_taken));
-            included.insert(key, is_taken);
-        }
+        included.entry(key).or_insert_with_key(|key| {
+            let is_taken = takes(key);
+            waiting.extend(files[key].includes().filter(|_| is_taken));
+            is_taken
+        });
     }
     included
 }

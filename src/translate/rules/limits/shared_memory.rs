@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Detail};
-use crate::lex::Token;
+use crate::lex::{Kind, Source, Token};
 use crate::syntax::{Declaration, expression};
 use crate::translate::{Pass, Phase, Rule};
 
@@ -55,7 +55,7 @@ fn attribute(pass: &mut Pass, word: Token) {
 
 /// An array whose size is unknown counts for nothing here. The compiler refuses a kernel with too much.
 fn arrays(pass: &mut Pass, word: Token, totals: &mut Totals) {
-    if pass.source.says(pass.source.previous(word), "extern") {
+    if pass.source.says(pass.source.previous(word), "extern") || !may_have_size(pass.source, word) {
         return;
     }
     let (Ok(block), Ok(declared)) = (pass.outline.block_at(word.start), pass.outline.declarations_at(word.start))
@@ -70,6 +70,13 @@ fn arrays(pass: &mut Pass, word: Token, totals: &mut Totals) {
             too_much(pass, *total, array.name.range());
         }
     }
+}
+
+/// Whether a `[` comes that holds no call. Many statements have none, which spares their files an outline.
+fn may_have_size(source: &Source, word: Token) -> bool {
+    let is_call = |it: Token| it.kind == Kind::Word && source.text(it) != b"sizeof" && source.precedes(it, "(");
+    let mut opening = source.after(word.end).take_while(|it| !it.is(b';')).filter(|it| it.is(b'['));
+    opening.any(|open| !source.after(open.end).take_while(|it| !it.is(b']')).any(is_call))
 }
 
 fn too_much(pass: &mut Pass, bytes: i64, range: Range<usize>) {

@@ -4,7 +4,7 @@ use crate::diagnostic::Code;
 use crate::lex::Token;
 use crate::translate::{Pass, Phase, Rule};
 
-pub const RULE: Rule = Rule { name: "malformed", task: "read this file", phase: Phase::Review, words: &[], run: run };
+pub const RULE: Rule = Rule { name: "malformed", task: "read this file", phase: Phase::Review, words: &[], run };
 
 /// Binary formats show themselves early.
 const HEAD: usize = 1024;

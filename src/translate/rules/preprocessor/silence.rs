@@ -4,7 +4,7 @@ use crate::diagnostic::Code;
 use crate::lex::Token;
 use crate::translate::{Pass, Phase, Rule};
 
-pub const RULE: Rule = Rule { name: "silence", task: "read this order", phase: Phase::Silence, words: &[], run: run };
+pub const RULE: Rule = Rule { name: "silence", task: "read this order", phase: Phase::Silence, words: &[], run };
 
 fn run(pass: &mut Pass, _: &[Token]) {
     if pass.occurrences.is_empty() {
