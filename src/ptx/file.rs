@@ -40,8 +40,9 @@ impl<'a> File<'a> {
         let all =
             self.registers.get_or_init(|| registers(self.source.bytes)).get(name.trim_start_matches('%').as_bytes())?;
         let last = all[all.partition_point(|register| register.at < end).checked_sub(1)?];
-        let function = |at| self.lookup.outline.function_at(at).map(|it| it.map(|function| function.name.start));
-        function(last.at).ok().zip(function(end).ok()).is_none_or(|(one, other)| one == other).then_some(last)
+        let outline = self.lookup.outline;
+        let body = outline.function_at(last.at).ok().flatten().and_then(|function| function.body.as_ref());
+        (body.is_none_or(|body| body.contains(&end)) || outline.function_at(end).is_err()).then_some(last)
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::declaration::{Declaration, Entity};
 use super::lookup::{Lookup, Name};
-use super::summary::Binding;
+use super::summary::{self, Binding};
 use crate::lex::{Kind, Token, Tokens};
 use crate::preprocess::number;
 
@@ -37,7 +37,14 @@ impl Lookup<'_> {
         match () {
             _ if spelled.is_pointer => Some(8),
             _ if spelled.mentions("short") => Some(2),
-            _ => size_of(Name::parse(&spelled.type_name)?.last).filter(|_| !spelled.mentions("long")),
+            _ if spelled.mentions("long") => {
+                match summary::words(&spelled.specifiers).filter(|it| it == b"long").count() {
+                    _ if spelled.mentions("double") => None,
+                    1 => Some(std::mem::size_of::<std::ffi::c_long>() as i64),
+                    _ => Some(8),
+                }
+            }
+            _ => size_of(Name::parse(&spelled.type_name)?.last),
         }
     }
 
@@ -118,7 +125,10 @@ impl Reader<'_, '_> {
             Kind::Number => number(token.text(self.text)),
             Kind::Punct(b'(') => self.binary(0).filter(|_| self.tokens.eat(b')').is_some()),
             Kind::Word if token.text(self.text) == b"sizeof" => self.size(),
-            Kind::Word => self.named(token),
+            Kind::Word => self.named(token.start, token),
+            Kind::Punct(b':') => {
+                self.tokens.eat(b':').and_then(|_| self.tokens.next()).and_then(|it| self.named(token.start, it))
+            }
             _ => None,
         };
         self.site.depth -= 1;
@@ -140,14 +150,14 @@ impl Reader<'_, '_> {
         self.lookup.size_of_type(&spelled)
     }
 
-    fn named(&mut self, first: Token) -> Option<i64> {
-        let mut last = first;
+    /// `last` is the first word of the name at `start`.
+    fn named(&mut self, start: usize, mut last: Token) -> Option<i64> {
         while self.tokens.eat_scope() {
             last = self.tokens.next()?;
         }
         // A call has no value that we know, so its name is not worth a search.
         self.tokens.peek().is_none_or(|next| !next.is(b'(') && !next.is(b'.')).then_some(())?;
-        let name = Name::parse(&self.text[first.start..last.end])?;
+        let name = Name::parse(&self.text[start..last.end])?;
         let found = self.lookup.find(&name, self.site.at, self.site.scope).ok()?;
         let own = Site { at: found.at, scope: &found.scope, depth: self.site.depth };
         let site = match found.entity {

@@ -164,6 +164,8 @@ fn name_in(source: &Source, head: &[Token]) -> Option<usize> {
 
 fn variable(source: &Source, terms: &[Token], entity: Entity) -> Option<Declaration> {
     let (head, rest) = terms.split_at(head_length(source, terms));
+    // A variable template's specialization ends in its arguments.
+    let head = &head[..head.len() - usize::from(entity == Entity::Variable && head.last()?.is(ANGLES))];
     let at = name_in(source, head).filter(|&at| can_specify(source, &head[..at]))?;
     let mut declaration = named(source, head, at, entity);
     set_value(source, &mut declaration, rest);

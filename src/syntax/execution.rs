@@ -7,7 +7,8 @@ use memchr::memmem;
 
 use super::declaration::{Declaration, Entity};
 use super::lookup::Lookup;
-use super::outline::Outline;
+use super::outline::{Outline, Scope};
+use super::statement::StatementKind;
 use super::{Answer, Unknown, summary, words};
 use crate::lex::{Kind, Tokens};
 
@@ -32,20 +33,30 @@ impl Lookup<'_> {
     /// The space of the code at `at`. A lambda that does not say has that of the function around it.
     pub fn space_at(&self, at: usize) -> Answer<Space> {
         let path = self.outline.path(at)?;
-        let mut space = if path.is_in_macro() { Err(Unknown::InMacro) } else { Ok(Space::Host) };
-        for function in path.functions() {
-            space = self.space_of(function);
-            if space != Ok(Space::Host) || !function.name.range().is_empty() {
-                break;
+        let mut host = Ok(Space::Host);
+        for (step, block) in path.steps.iter().zip(&path.blocks[1..]).rev() {
+            match block.lambda.as_ref().or(step.owner_of(block)) {
+                Some(function) if function.entity == Entity::Function => match self.space_of(function) {
+                    Ok(Space::Host) if function.name.range().is_empty() => {}
+                    Ok(Space::Host) => return host,
+                    other => return other,
+                },
+                // A macro may make a kernel or a lambda of these braces.
+                None if block.scope == Scope::Code && step.node.statement.kind == StatementKind::Simple => {
+                    host = Err(Unknown::InMacro)
+                }
+                _ => {}
             }
         }
-        space
+        if path.is_in_macro() { Err(Unknown::InMacro) } else { host }
     }
 
     /// By its own attributes, or by those of its declaration elsewhere.
     fn space_of(&self, function: &Declaration) -> Answer<Space> {
         let (source, own) = (self.source(), self.binding(function));
-        let space = self.space_in(&own.specifiers, &own.type_name, 0);
+        // Without a type it is a constructor, or a macro that stands for the whole head.
+        let head = if own.type_name.is_empty() { source.text(function.name) } else { &[] };
+        let space = self.space_in(&[&own.specifiers, &b" "[..], head].concat(), &own.type_name, 0);
         if space == Ok(Space::Device) || function.name.range().is_empty() {
             return space;
         }
@@ -69,7 +80,8 @@ impl Lookup<'_> {
     fn space_in(&self, text: &[u8], type_name: &[u8], depth: usize) -> Answer<Space> {
         let source = self.source();
         (source.budget.descend(depth) && source.budget.spend(text.len())).then_some(()).ok_or(Unknown::TooCostly)?;
-        if summary::words(text).any(|word| matches!(word, b"__device__" | b"__global__")) {
+        let has = |wanted: &[&[u8]]| summary::words(text).any(|word| wanted.contains(&word));
+        if has(&[b"__device__", b"__global__"]) || has(&[b"__attribute__"]) && has(&[b"device", b"global"]) {
             return Ok(Space::Device);
         }
         let mut space = Ok(Space::Host);

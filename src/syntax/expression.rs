@@ -55,7 +55,9 @@ pub fn qualifier(source: &Source, name: Token) -> Option<(Token, Option<Token>)>
     let joint = joint_before(source, name, &["::"])?;
     let is_owner = |&last: &Token| match last.kind {
         Kind::Punct(b'>') => last.end == joint.start && template_start(source, last).is_some(),
-        _ => is_name(source, last) && !words::is_specifier(source.text(last)) && !source.says(Some(last), "using"),
+        // In `public ::a` and `MACRO ::a`, the word before is no owner.
+        _ if last.end < joint.start && joint.end == name.start => false,
+        _ => is_name(source, last) && !words::is_specifier(source.text(last)),
     };
     Some((joint, source.previous(joint).filter(is_owner)))
 }
@@ -136,6 +138,8 @@ fn template_start(source: &Source, close: Token) -> Option<Token> {
                 // `a < b && c > (d).e` compares, but `k<A && B><<<` does not.
                 source.bytes[close.end..].trim_ascii_start().starts_with(b"<<").then_some(())?;
             }
+            // `a < b ? c : d > (e).f` compares too, but `f<a ? b : c>(d)` does not.
+            Kind::Punct(b'?' | b'|') if source.bytes[close.start - 1].is_ascii_whitespace() => return None,
             Kind::Punct(b';' | b'{' | b'}' | b'(' | b'[') => return None,
             _ => {}
         }

@@ -32,6 +32,8 @@ pub struct Lookup<'l> {
 pub(super) struct Name<'n> {
     pub qualifier: Vec<u8>,
     pub last: &'n [u8],
+    /// It starts with `::`.
+    is_global: bool,
 }
 
 impl<'n> Name<'n> {
@@ -40,7 +42,8 @@ impl<'n> Name<'n> {
         let tokens: Vec<_> = Tokens::new(text, 0..text.len()).collect();
         let last = tokens.last().filter(|last| last.kind == Kind::Word)?;
         let is_plain = tokens.windows(2).all(|it| it[1].is(b':') || it[0].is(b':') && it[1].kind == Kind::Word);
-        is_plain.then(|| Self { qualifier: summary::scope_of(&text[..last.start]), last: last.text(text) })
+        let (qualifier, is_global) = (summary::scope_of(&text[..last.start]), tokens[0].is(b':'));
+        is_plain.then(|| Self { qualifier, last: last.text(text), is_global })
     }
 }
 
@@ -54,12 +57,13 @@ struct View {
 }
 
 impl View {
-    /// How near a name in `scope` is, if it is visible with this qualifier.
-    fn nearness(&self, scope: &[u8], qualifier: &[u8]) -> Option<usize> {
+    /// How near a name in `scope` is, if it is visible when written so.
+    fn nearness(&self, scope: &[u8], Name { qualifier, is_global, .. }: &Name) -> Option<usize> {
         let ends_with =
             |whole: &[u8], end: &[u8]| whole.strip_suffix(end).is_some_and(|it| it.is_empty() || it.ends_with(b"::"));
         let home = &scope[..scope.len().checked_sub(qualifier.len()).filter(|_| ends_with(scope, qualifier))?];
-        (self.scope.starts_with(home) || self.opened.iter().any(|it| ends_with(home, it))).then_some(home.len())
+        let is_visible = self.scope.starts_with(home) || self.opened.iter().any(|it| ends_with(home, it));
+        (is_visible && (!is_global || home.is_empty())).then_some(home.len())
     }
 }
 
@@ -79,7 +83,8 @@ impl<'l> Lookup<'l> {
         while let Some((_, Some(owner))) = expression::qualifier(source, first) {
             first = Some(owner).filter(|owner| owner.kind == Kind::Word).ok_or(Unknown::Ambiguous)?;
         }
-        let name = Name::parse(&source.bytes[first.start..word.end]).ok_or(Unknown::Ambiguous)?;
+        let start = expression::qualifier(source, first).map_or(first.start, |(joint, _)| joint.start);
+        let name = Name::parse(&source.bytes[start..word.end]).ok_or(Unknown::Ambiguous)?;
         self.find(&name, Some(word.start), &[])
     }
 
@@ -115,7 +120,7 @@ impl<'l> Lookup<'l> {
             return self.find_in_headers(name, &View { scope: scope.to_vec(), opened: Vec::new() });
         };
         let (source, path) = (self.source(), self.outline.path(at)?);
-        if name.qualifier.is_empty() {
+        if name.qualifier.is_empty() && !name.is_global {
             let around = self.outline.macros.at(at).and_then(|definition| definition.parameters.as_ref());
             if around.is_some_and(|all| !source.budget.spend(all.len()) || all.contains(&name.last)) {
                 return Err(Unknown::InMacro);
@@ -129,7 +134,7 @@ impl<'l> Lookup<'l> {
             }
         }
         let first = summary::words(&name.qualifier).next();
-        match (self.find_local(&path, first.unwrap_or(name.last), at)?, first) {
+        match (self.find_local(&path, first.unwrap_or(name.last), at)?.filter(|_| !name.is_global), first) {
             (Some(local), None) => return self.paid(Binding::of(source, local)),
             (Some(local), Some(_)) if matches!(local.entity, Entity::TypeParameter | Entity::Alias) => {
                 return Err(Unknown::Ambiguous);
@@ -142,8 +147,8 @@ impl<'l> Lookup<'l> {
         // A class's members are visible before their declarations too.
         let entries = entries.filter(|it| it.is_member || it.declaration.name.start <= at || path.is_in_macro());
         let near = |entry: &summary::Entry| match entry.declaration.qualifier.is_empty() {
-            true => view.nearness(&entry.scope, &name.qualifier),
-            false => view.nearness(&entry.binding(source).scope, &name.qualifier),
+            true => view.nearness(&entry.scope, name),
+            false => view.nearness(&entry.binding(source).scope, name),
         };
         let live = entries.filter(|entry| self.is_seen(entry.declaration.name.start, at));
         let mut candidates: Vec<_> = live.filter_map(|entry| Some((near(entry)?, entry))).collect();
@@ -244,7 +249,7 @@ impl<'l> Lookup<'l> {
         self.in_headers(name.last, &mut |all| {
             let near = |it: &Binding| match it.entity {
                 Entity::Macro => name.qualifier.is_empty().then_some(usize::MAX),
-                _ => view.nearness(&it.scope, &name.qualifier),
+                _ => view.nearness(&it.scope, name),
             };
             let Some(nearest) = all.iter().filter_map(near).max() else { return ControlFlow::Continue(()) };
             let all: Vec<_> = all.iter().filter(|it| near(it) == Some(nearest)).collect();

@@ -35,7 +35,7 @@ fn ask<T>(marked: &str, question: impl FnOnce(Lookup, Token) -> T) -> T {
 }
 
 fn value(lookup: Lookup, word: Token) -> Option<i64> {
-    lookup.value(word.range())
+    lookup.value(expression::operand_start(lookup.source(), word)?.start..word.end)
 }
 
 #[test]
@@ -45,6 +45,7 @@ fn a_declaration_is_known_by_its_shape() {
         ("void f() { T* @x = g(); }", Entity::Variable, "T"),
         ("void f() { const a::B<int, 2> &y = z, @x(1); }", Entity::Variable, "a::B"),
         ("__shared__ __align__(16) unsigned int @x[4][N];", Entity::Variable, "int"),
+        ("template <> constexpr int @x<T> = 1;", Entity::Variable, "int"),
         ("void (*@x)(int);", Entity::Variable, "void"),
         ("struct S { int y; } @x;", Entity::Variable, "S"),
         ("void f() { for (int @x = 0; x < 2; ++x) {} }", Entity::Variable, "int"),
@@ -79,6 +80,7 @@ fn a_name_means_its_nearest_visible_declaration() {
         ("const int N = 1; void f() { const int N = 2; { g(@N); } }", Some(2)),
         ("const int N = 1; void f() { g(@N); const int N = 2; }", Some(1)),
         ("const int N = 1; namespace a { const int N = 2; } namespace a { int x = @N; }", Some(2)),
+        ("const int N = 1; void f() { const int N = 2; g(::@N); }", Some(1)),
         ("namespace a { const int N = 2; } int x = @N;", None),
         ("namespace a { const int N = 2; } using namespace a; int x = @N;", Some(2)),
         ("struct S { int f() { return @N; } static constexpr int N = 3; };", Some(3)),
@@ -122,6 +124,10 @@ fn code_has_the_space_of_its_function() {
         ("#ifdef A\n__device__ void f(int a)\n#else\n__device__ void f()\n#endif\n{ @x; }", Ok(Space::Device)),
         ("#define both __host__ __device__\nboth a::R<B> f() { @x; }", Ok(Space::Device)),
         ("ELSEWHERE void f() { @x; }", Err(Unknown::Undeclared)),
+        ("__attribute__((device)) void f() { @x; }", Ok(Space::Device)),
+        ("#define kernel(n) __global__ void n()\nkernel(k) { @x; }", Ok(Space::Device)),
+        ("void f() { each(LAMBDA(int y) { @x; }); }", Err(Unknown::InMacro)),
+        ("__global__ void k() { FOR(i) { @x; } }", Ok(Space::Device)),
         ("#define STEP @x;", Err(Unknown::InMacro)),
     ];
     for (text, expected) in cases {

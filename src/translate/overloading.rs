@@ -3,7 +3,7 @@
 use super::Pass;
 use crate::lex::Token;
 use crate::mappings::Header;
-use crate::syntax::{Declaration, Entity, Scope};
+use crate::syntax::{Declaration, Entity, Scope, expression};
 
 const SCALARS: [&str; 14] = [
     "char", "short", "int", "long", "unsigned", "signed", "float", "double", "uint", "size_t", "int32_t", "uint32_t",
@@ -43,15 +43,31 @@ pub fn unmarked<'a>(pass: &Pass<'a>, name: Token) -> Option<&'a Declaration> {
     (is_plain && is_free && !function.has_specifier(source, "HIPIFY_OWN")).then_some(function)
 }
 
-/// The kind of each parameter, if all are of CUDA's own types. In device code, a type that depends on the build or
-/// on a macro's argument counts, as a needless mark does no harm there.
+/// The kind of each parameter, if all are of CUDA's own types. In device code, a type that cannot be told counts.
 pub fn builtin_parameters(pass: &Pass, function: &Declaration) -> Option<Vec<Builtin>> {
     let (source, lookup) = (pass.source, pass.lookup);
     let kind = |parameter: &Declaration| match lookup.type_of(&lookup.binding(parameter), &|it| builtin(it).is_some()) {
         Ok(spelled) => builtin(spelled.type_name.strip_prefix(b"std::").unwrap_or(&spelled.type_name)),
-        Err(_) => function.has_specifier(source, "__device__").then_some(Builtin::Compound),
+        Err(_) if !function.has_specifier(source, "__device__") => None,
+        Err(_) => may_be_given_builtin(pass, Token::word(parameter.type_name.clone())).then_some(Builtin::Compound),
     };
     function.parameters(source).iter().map(kind).collect::<Option<Vec<_>>>().filter(|kinds| !kinds.is_empty())
+}
+
+/// False for a macro's parameter that the file's uses only give the project's types. Their functions may be declared
+/// elsewhere too, without a mark.
+fn may_be_given_builtin(pass: &Pass, name: Token) -> bool {
+    let source = pass.source;
+    let Some((around, position)) = pass.macros.at(name.start).and_then(|it| Some((it, it.parameter(source, name)?)))
+    else {
+        return true;
+    };
+    let uses = pass.macros.uses(source.text(around.name));
+    let is_own = |&place: &Token| {
+        let last = expression::call_arguments(source, place).and_then(|all| all.get(position)?.last().copied());
+        last.is_some_and(|last| pass.lookup.declaration_of(last).is_ok_and(|it| it.entity == Entity::Class))
+    };
+    uses.is_empty() || !uses.iter().all(is_own)
 }
 
 pub fn mark(pass: &mut Pass, name: Token) {

@@ -5,8 +5,11 @@
 #ifdef __cplusplus
 extern "C++" {
 namespace hipify {
-template <class T> struct assigned { typedef T type; };
-template <class T> struct assigned<T&> { typedef T type; };
+template <class T, bool = __is_assignable(T&, T)> struct assigned { typedef T type; };
+// An atomic is assigned its value, and never another atomic.
+template <class T> struct assigned<T, false> { typedef typename T::value_type type; };
+template <class T, bool Any> struct assigned<T&, Any> : assigned<T> {};
+template <class T> struct assigned<T&, false> : assigned<T> {};
 }  // namespace hipify
 template <class T> using hipify_plain = typename hipify::assigned<T>::type;
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use crate::diagnostic::Code;
-use crate::lex::Token;
+use crate::lex::{Kind, Token};
 use crate::mappings::Header;
 use crate::syntax::expression::{self, Member};
 use crate::syntax::{Answer, Unknown};
@@ -36,6 +36,7 @@ fn run(pass: &mut Pass, words: &[Token]) {
             }),
             (Ok(false), _) | (_, true) => {}
             (Err(Unknown::Undeclared), _) if !has_cuda => {}
+            (Err(_), _) if !has_cuda && pass.input.role == Role::Host => {}
             // The function gives the member itself of any other type.
             _ => {
                 let function = if source.text(word) == b"major" { "hipify_major_of" } else { "hipify_minor_of" };
@@ -49,6 +50,10 @@ fn is_of_properties(pass: &Pass, member: &Member) -> Answer<bool> {
     let (source, lookup) = (pass.source, pass.lookup);
     if source.within(member.object.start..member.access.start).any(|token| PROPERTIES.is_match(source.text(token))) {
         return Ok(true);
+    }
+    let words = source.within(member.object.start..member.access.start).filter(|token| token.kind == Kind::Word);
+    if words.map(|word| source.text(word)).eq([b"this"]) {
+        return Ok(false);
     }
     let object = lookup.operand(source.previous(member.access).ok_or(Unknown::TooCostly)?)?;
     let spelled = lookup.type_of(&object, &|name| name == b"cudaDeviceProp")?;

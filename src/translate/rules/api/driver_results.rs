@@ -41,9 +41,9 @@ fn is_of_driver(Name { row, .. }: &Name) -> bool {
 fn taker<'a>(pass: &Pass<'a>, word: Token) -> Option<&'a Declaration> {
     let source = pass.source;
     // Most mentions start a declaration, which needs no outline to see.
-    source
-        .previous(word)
-        .filter(|&last| matches!(source.text(last), b"(" | b"," | b"<" | b":" | b"const" | b"enum"))?;
+    let last = source.text(source.previous(word)?);
+    (matches!(last, b"(" | b"," | b"<" | b":" | b"const" | b"enum") || last[0].is_ascii_uppercase() || last[0] == b'_')
+        .then_some(())?;
     let is_specialized =
         |it: &&Declaration| it.is_template && it.name.end < word.start && source.precedes(it.name, "<");
     let specialization = || pass.outline.declarations_at(word.start).ok()?.first().filter(is_specialized);

@@ -63,8 +63,8 @@ fn may_depend(pass: &Pass, owner: Range<usize>) -> bool {
     found.is_err() || found.is_ok_and(|it| matches!(it.entity, Entity::TypeParameter | Entity::Alias | Entity::Import))
 }
 
-/// An argument that the file does not declare counts if the object's type depends on a template, unless it is
-/// named like a type.
+/// An argument that the file does not declare counts if it is in capitals, or if the object's type depends on a
+/// template and it is not named like a type.
 fn is_value(pass: &Pass, argument: Token, member: Token) -> bool {
     let (source, lookup, text) = (pass.source, pass.lookup.in_file(), pass.source.text(argument));
     if text[0].is_ascii_digit() || matches!(text, b"true" | b"false") {
@@ -74,13 +74,17 @@ fn is_value(pass: &Pass, argument: Token, member: Token) -> bool {
         let Some(last) = expression::member_access(source, member).and_then(|it| source.previous(it)) else {
             return true;
         };
+        if source.text(last) == b"this" {
+            return true;
+        }
         let spelled = lookup.operand(last).and_then(|object| lookup.type_of(&object, &|_| false));
         spelled
             .map_or_else(|it| it == Unknown::Ambiguous, |it| it.type_name == b"auto" || it.specifiers.contains(&b'<'))
     };
     match lookup.declaration_of(argument) {
-        Ok(found) => !matches!(found.entity, Entity::TypeParameter | Entity::Alias | Entity::Class | Entity::Import),
-        Err(Unknown::InMacro) => true,
+        Ok(found) => !matches!(found.entity, Entity::TypeParameter | Entity::Alias | Entity::Class),
+        Err(Unknown::InMacro | Unknown::Ambiguous) => true,
+        Err(_) if !text.iter().any(u8::is_ascii_lowercase) => true,
         Err(_) => !text.ends_with(b"_t") && lookup.is_in_template(member.start) == Ok(true) && is_dependent(),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::lex::{Kind, Source, Token};
 use crate::mappings::Header;
-use crate::syntax::expression;
+use crate::syntax::{Unknown, expression};
 use crate::translate::{Pass, Phase, Role, Rule};
 
 pub const RULE: Rule = Rule {
@@ -44,7 +44,8 @@ fn name_type(pass: &mut Pass, equals: Token, brace: Token, has_pairs: bool) -> O
     let is_pair = |name: &[u8]| PAIRS.iter().any(|pair| pair.as_bytes() == name);
     let variable = lookup.operand(last);
     let is_builtin_index = last.is(b']') && variable.as_ref().is_ok_and(|it| it.is_pointer || it.is_array);
-    match variable.and_then(|variable| lookup.type_of(&variable, &is_pair)) {
+    let spelled = variable.and_then(|variable| lookup.type_of(&variable, &is_pair));
+    match spelled.and_then(|it| if it.type_name == b"auto" { Err(Unknown::Ambiguous) } else { Ok(it) }) {
         Ok(spelled) => is_pair(&spelled.type_name).then_some(())?,
         Err(_) if !has_pairs || !source.precedes(brace, "}") => return None,
         // A class's `[]` may not take 0, or may give a proxy.

@@ -21,7 +21,7 @@ fn mark(pass: &mut Pass, word: Token) {
         return;
     }
     // Most operators take a class first, which spares their files an outline. Only device code gives vectors aliases.
-    let first = tokens.find(|&token| source.text(token) != b"const");
+    let first = tokens.find(|&token| !matches!(source.text(token), b"const" | b"volatile"));
     let is_candidate = first.is_some_and(|first| overloading::builtin(source.text(first)).is_some())
         || source
             .before(word)

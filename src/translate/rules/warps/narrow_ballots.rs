@@ -63,6 +63,6 @@ fn is_narrow_variable(pass: &Pass, name: Token) -> bool {
     let spelled = lookup.operand(name).and_then(|variable| lookup.type_of(&variable, &is_narrow));
     let rest = name.end..pass.outline.block_at(name.start).map_or(0, |block| block.end);
     spelled
-        .is_ok_and(|it| is_narrow(it.type_name.strip_prefix(b"std::").unwrap_or(&it.type_name)) && !it.mentions("long"))
+        .is_ok_and(|it| it.type_name.rsplit(|&byte| byte == b':').next().is_some_and(is_narrow) && !it.mentions("long"))
         || source.within(rest).any(|used| source.text(used) == source.text(name) && is_counted(source, used))
 }

@@ -38,3 +38,19 @@ __device__ void others(unsigned& x) {
     asm("mov.u32 %0, %%laneid;" : "=r"(x));
 #endif
 }
+
+// Pins in what may be device code, and one in what is not.
+#define KERNEL(name) __global__ void name(int x)
+KERNEL(made) { asm volatile("" : "+r"(x)); }
+void launches() { each(LAMBDA(int x) { asm volatile("" : "+r"(x)); }); }
+void on_host(int x) { if (x) { asm volatile("" : "+r"(x)); } }
+
+// Only a CPU's assembly clobbers registers.
+void arm() { asm volatile("vadd.f32.f32.f32 q0, q1, q2" : : : "memory", "q0"); }
+
+// A lambda sees the registers of its function.
+__device__ void nested(int x) {
+    asm volatile("{ .reg .pred q;");
+    [&] { asm volatile("setp.ne.s32 q, %0, 0;" ::"r"(x)); }();
+    asm volatile("}");
+}

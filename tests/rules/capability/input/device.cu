@@ -19,3 +19,9 @@ int other(Version version, Table properties, int major) { return version.major +
 #ifdef __HIP_PLATFORM_AMD__
 int family(cudaDeviceProp& gpu) { return gpu.major; }
 #endif
+
+// A class's own member may be private, and so is left alone.
+class Release { int major; int number() const { return this->major + (*this).major; } };
+
+// These compare, so the object is only what is in brackets.
+int compared(int n, cudaDeviceProp* gpu) { return n < 1 ? 0 : n > (*gpu).major; }

@@ -26,3 +26,13 @@ template <class Tile, class T> __device__ bool left_alone(Tile tile, Pair pair, 
 
 // A declaration must not have the keyword.
 template <> void Holder<int>::make<2>() {}
+
+// The argument depends on the build, is imported, or is declared by a macro.
+#ifdef WIDE
+constexpr int width = 8;
+#else
+constexpr int width = 4;
+#endif
+using config::depth;
+template <class T> struct Derived : Base<T> { int get(T t) { return this->at<width>(1) + t.at<depth>(1); } };
+TEMPLATE_HEAD int sized(T t) { return t.at<W>(1); }

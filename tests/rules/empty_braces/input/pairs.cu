@@ -32,3 +32,6 @@ __device__ void indirect(Pair* one, Sums& sums, Holder holder) {
 
 // Whether this is a pair cannot be told, and `row[0]` may not stand for `row[i]`.
 template <class Row> __device__ void undecided(Row row, int i) { row[i] = {}; }
+
+// `auto` may be a pair.
+__device__ void deduced(void* p) { auto* out = static_cast<half2*>(p); out[1] = {}; }

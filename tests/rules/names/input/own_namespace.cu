@@ -13,3 +13,8 @@ int theirs(int n) { return cuda::ceil_div(n, 256) + ::cuda::ceil_div(n, 2); }
 // The project supplies these missing names, behind a pointer and with a trailing return type.
 Loader* cudaGLMapBufferObject;
 auto cudaGLUnmapBufferObject(unsigned buffer) -> int;
+
+// A leading `::` means NVIDIA's, whatever comes before it and wherever it stands.
+struct Sum : public ::cub::WarpReduce<int> {};
+DEVICE ::cuda::std::size_t size();
+namespace mylib::cuda { int half(int n) { return ::cuda::ceil_div(n, 2); } }

@@ -24,3 +24,6 @@ __device__ int wide(bool vote) {
 #if WARP_SIZE == 32
 __device__ int chosen(bool vote) { return __popc(__ballot(vote)); }
 #endif
+
+// However the type is qualified.
+__device__ void qualified() { cuda::std::uint32_t a = __ballot(1); ::uint32_t b = __ballot(1); }

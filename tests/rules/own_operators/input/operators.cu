@@ -19,3 +19,12 @@ template <int N> __device__ float2 operator/(float2 a, float2 b) { return a; }
 
 // Left alone: a call by name.
 __device__ float3 twice(float3 a) { return operator+(a, a); }
+
+// A macro's type counts, unless the file only gives it classes of its own.
+struct Own { float x; };
+#define SUBTRACT(T) __device__ T operator-(T a, T b);
+#define DIVIDE(T) __device__ T operator/(T a, T b);
+SUBTRACT(Own)
+DIVIDE(float4)
+
+HOST_DEVICE float4 operator%(volatile float4& a, float b);

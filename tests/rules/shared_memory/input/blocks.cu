@@ -54,3 +54,4 @@ const int kAsked = 80 * 1024;
 // A constant and a type from a header that another includes.
 #include "config.h"
 __global__ void configured() { __shared__ Element tile[tiles::kCount]; }
+__global__ void wide() { __shared__ unsigned long long tile[10000]; }

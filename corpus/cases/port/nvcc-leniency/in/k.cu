@@ -20,3 +20,16 @@ __global__ void z(int* p, half2* out) {
     *out = sum;
     *p = twice<float, 2>({}, *p & MASK1);
 }
+
+// The same braces on types that are no pairs.
+#include <atomic>
+#define RESET(x) x = {}
+struct OnDevice {
+    __device__ OnDevice& operator=(const OnDevice&) { return *this; }
+};
+void reset(std::atomic<int>& count) { RESET(count); }
+__global__ void reset(OnDevice* value, half2* pair, volatile int* flag) {
+    RESET(*value);
+    RESET(*pair);
+    RESET(*flag);
+}
