@@ -82,6 +82,7 @@ fn is_value(pass: &Pass, argument: Token, member: Token) -> bool {
             .map_or_else(|it| it == Unknown::Ambiguous, |it| it.type_name == b"auto" || it.specifiers.contains(&b'<'))
     };
     match lookup.declaration_of(argument) {
+        Ok(found) if found.entity == Entity::Import => !text.ends_with(b"_t"),
         Ok(found) => !matches!(found.entity, Entity::TypeParameter | Entity::Alias | Entity::Class),
         Err(Unknown::InMacro | Unknown::Ambiguous) => true,
         Err(_) if !text.iter().any(u8::is_ascii_lowercase) => true,
