@@ -72,6 +72,12 @@ impl<'a> Macros<'a> {
         self.numbered(number)
     }
 
+    /// The macro whose body holds this word, and the position of its parameter of that name.
+    pub fn parameter_at(&self, word: Token) -> Option<(&Macro<'a>, usize)> {
+        let around = self.at(word.start).filter(|_| word.kind == Kind::Word)?;
+        Some((around, around.parameter(self.source, word)?))
+    }
+
     /// Every definition of this name, in order.
     pub fn named<'s>(&'s self, name: &[u8]) -> impl DoubleEndedIterator<Item = &'s Macro<'a>> + use<'s, 'a> {
         let numbers = self.by_name().get(name).filter(|all| self.source.budget.spend(all.len()));

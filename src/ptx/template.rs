@@ -62,7 +62,7 @@ pub fn hash(text: &str) -> u64 {
 
 /// The position of this parameter of the macro whose body holds it.
 pub fn parameter(file: &File, name: Token) -> Option<usize> {
-    file.lookup.outline.macros.at(name.start).filter(|_| name.kind == Kind::Word)?.parameter(file.source, name)
+    file.lookup.outline.macros.parameter_at(name).map(|(_, position)| position)
 }
 
 /// The replacements that the file gives this name, nearest first. Within a macro, later definitions count too.
@@ -99,9 +99,8 @@ fn stringified(file: &File, name: Token, argument: &[Token]) -> Option<Vec<Vec<u
 /// `MAX_VARIANTS` if there are too many.
 pub fn texts(file: &File, template: &[Token]) -> Vec<String> {
     let (source, macros) = (file.source, file.lookup.outline.macros);
-    let uses = match template.iter().find(|&&token| parameter(file, token).is_some()).and_then(|it| macros.at(it.start))
-    {
-        Some(around) => {
+    let uses = match template.iter().find_map(|&token| macros.parameter_at(token)) {
+        Some((around, _)) => {
             let places = macros.uses(source.text(around.name));
             places
                 .iter()

@@ -34,9 +34,9 @@ impl Lookup<'_> {
     pub fn space_at(&self, at: usize) -> Answer<Space> {
         let path = self.outline.path(at)?;
         let mut host = Ok(Space::Host);
-        for (step, block) in path.steps.iter().zip(&path.blocks[1..]).rev() {
-            match block.lambda.as_ref().or(step.owner_of(block)) {
-                Some(function) if function.entity == Entity::Function => match self.space_of(function) {
+        for (step, block) in path.nesting() {
+            match step.function_of(block) {
+                Some(function) => match self.space_of(function) {
                     Ok(Space::Host) if function.name.range().is_empty() => {}
                     Ok(Space::Host) => return host,
                     other => return other,
@@ -45,7 +45,7 @@ impl Lookup<'_> {
                 None if block.scope == Scope::Code && step.node.statement.kind == StatementKind::Simple => {
                     host = Err(Unknown::InMacro)
                 }
-                _ => {}
+                None => {}
             }
         }
         if path.is_in_macro() { Err(Unknown::InMacro) } else { host }

@@ -42,8 +42,8 @@ impl<'n> Name<'n> {
         let tokens: Vec<_> = Tokens::new(text, 0..text.len()).collect();
         let last = tokens.last().filter(|last| last.kind == Kind::Word)?;
         let is_plain = tokens.windows(2).all(|it| it[1].is(b':') || it[0].is(b':') && it[1].kind == Kind::Word);
-        let (qualifier, is_global) = (summary::scope_of(&text[..last.start]), tokens[0].is(b':'));
-        is_plain.then(|| Self { qualifier, last: last.text(text), is_global })
+        let is_global = tokens[0].is(b':');
+        is_plain.then(|| Self { qualifier: summary::scope_of(&text[..last.start]), last: last.text(text), is_global })
     }
 }
 
@@ -190,12 +190,8 @@ impl<'l> Lookup<'l> {
         let first_local = is_local.position(|it| it).unwrap_or(usize::MAX);
         for (level, block) in path.blocks.iter().enumerate().rev() {
             let step = path.steps.get(level);
-            let function = match path.blocks.get(level + 1) {
-                Some(inner) => inner.lambda.as_ref().or(step.and_then(|step| step.owner_of(inner))),
-                None => None,
-            };
-            let parameter =
-                function.filter(|it| it.entity == Entity::Function).and_then(|it| among(it.parameters(source)));
+            let function = step.zip(path.blocks.get(level + 1)).and_then(|(step, inner)| step.function_of(inner));
+            let parameter = function.and_then(|it| among(it.parameters(source)));
             let private = || step?.and_parents().find_map(|step| among(step.private()));
             if let Some(found) = parameter.or_else(private) {
                 return Ok(Some(found));

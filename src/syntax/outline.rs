@@ -104,7 +104,7 @@ impl<'a> Outline<'a> {
     /// The innermost function or lambda whose body holds `at`.
     pub fn function_at(&self, at: usize) -> Answer<Option<&Declaration>> {
         let path = self.path(at)?;
-        let function = path.functions().next();
+        let function = path.nesting().find_map(|(step, block)| step.function_of(block));
         if function.is_none() && path.is_in_macro() { Err(Unknown::InMacro) } else { Ok(function) }
     }
 
@@ -161,12 +161,9 @@ impl<'o> Path<'o> {
         self.blocks[0].scope == Scope::Macro
     }
 
-    /// The functions and lambdas around the place, innermost first.
-    pub fn functions(&self) -> impl Iterator<Item = &'o Declaration> {
-        let owners = self.steps.iter().zip(&self.blocks[1..]).rev();
-        owners
-            .filter_map(|(step, block)| block.lambda.as_ref().or(step.owner_of(block)))
-            .filter(|it| it.entity == Entity::Function)
+    /// Each block around the place with the statement that holds it, innermost first.
+    pub fn nesting(&self) -> impl Iterator<Item = (Step<'o>, &'o Block)> {
+        self.steps.iter().copied().zip(self.blocks[1..].iter().copied()).rev()
     }
 }
 
@@ -251,6 +248,11 @@ impl<'o> Step<'o> {
     /// The function, class or namespace of which `block` is the body.
     pub fn owner_of(self, block: &Block) -> Option<&'o Declaration> {
         last_before(self.declarations(), block.range.start).filter(|it| it.body.as_ref() == Some(&block.range))
+    }
+
+    /// The function or lambda of which `block` is the body.
+    pub fn function_of(self, block: &'o Block) -> Option<&'o Declaration> {
+        block.lambda.as_ref().or(self.owner_of(block)).filter(|it| it.entity == Entity::Function)
     }
 
     fn function_taking(self, at: usize) -> Option<&'o Declaration> {

@@ -58,10 +58,7 @@ pub fn builtin_parameters(pass: &Pass, function: &Declaration) -> Option<Vec<Bui
 /// elsewhere too, without a mark.
 fn may_be_given_builtin(pass: &Pass, name: Token) -> bool {
     let source = pass.source;
-    let Some((around, position)) = pass.macros.at(name.start).and_then(|it| Some((it, it.parameter(source, name)?)))
-    else {
-        return true;
-    };
+    let Some((around, position)) = pass.macros.parameter_at(name) else { return true };
     let uses = pass.macros.uses(source.text(around.name));
     let is_own = |&place: &Token| {
         let last = expression::call_arguments(source, place).and_then(|all| all.get(position)?.last().copied());

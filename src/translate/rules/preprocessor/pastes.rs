@@ -143,8 +143,7 @@ fn formed(pass: &Pass, chain: &Chain) -> Option<Vec<(String, Token)>> {
     }
     let one = |&place: &Token| {
         let arguments = expression::call_arguments(source, place).filter(|_| source.budget.spend(chain.rest.len()))?;
-        let outer = pass.macros.at(place.start);
-        let is_passed_on = |&token: &Token| outer.is_some_and(|outer| outer.parameter(source, token).is_some());
+        let is_passed_on = |&token: &Token| pass.macros.parameter_at(token).is_some();
         let pasted = chain
             .rest
             .iter()
