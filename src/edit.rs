@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The order of edits: by place, insertions before a replacement, and then as they were made.
-type Key = (usize, bool, usize);
+type Key = (usize, bool, isize);
 
 #[derive(Debug, Clone)]
 struct Edit {
@@ -28,7 +28,7 @@ pub struct Mark(usize);
 impl Edits {
     /// Replaces `range` with one line of text. The line breaks in `range` are kept, after the text.
     pub fn replace(&mut self, range: Range<usize>, text: impl Into<Cow<'static, str>>) {
-        let key = self.is_free(range.clone()).then_some((range.start, !range.is_empty(), self.made.len() + 1));
+        let key = self.is_free(range.clone()).then_some((range.start, !range.is_empty(), self.next_rank()));
         self.sorted.extend(key.map(|key| (key, Edit { end: range.end, text: text.into() })));
         self.made.push(key);
     }
@@ -38,10 +38,21 @@ impl Edits {
         self.replace(at..at, text);
     }
 
+    /// Inserts before all that has been inserted there, so that it can open brackets around that.
+    pub fn insert_outside(&mut self, at: usize, text: &'static str) {
+        let key = self.is_free(at..at).then(|| (at, false, -self.next_rank()));
+        self.sorted.extend(key.map(|key| (key, Edit { end: at, text: text.into() })));
+        self.made.push(key);
+    }
+
+    fn next_rank(&self) -> isize {
+        self.made.len() as isize + 1
+    }
+
     /// Inserts whole lines at the start of a line, before whatever else is inserted there.
     pub fn insert_first(&mut self, at: usize, lines: String) {
         debug_assert!(self.is_free(at..at), "lines go inside a replacement at {at}");
-        self.sorted.insert((at, false, 0), Edit { end: at, text: lines.into() });
+        self.sorted.insert((at, false, isize::MIN), Edit { end: at, text: lines.into() });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -51,7 +62,7 @@ impl Edits {
     /// Whether an edit of `range` would overlap no other.
     pub fn is_free(&self, range: Range<usize>) -> bool {
         // As edits do not overlap, the last that starts before the end of `range` also ends last.
-        self.sorted.range(..(range.end, false, 0)).next_back().is_none_or(|(_, edit)| edit.end <= range.start)
+        self.sorted.range(..(range.end, false, isize::MIN)).next_back().is_none_or(|(_, edit)| edit.end <= range.start)
     }
 
     pub fn mark(&self) -> Mark {

@@ -9,6 +9,7 @@ use crate::check::Policy;
 use crate::config::{Options, Settings};
 use crate::diagnostic::{FileFindings, Severity, total};
 use crate::error::{Error, IoContext, Result};
+use crate::mappings::flags;
 use crate::paths::{Canonical, WorkingFolder};
 use crate::project::{self, Mirror, Mode, Translation, Unit, Warps};
 use crate::report::{Paths, count, diff, text};
@@ -54,10 +55,23 @@ pub fn run(Args { mut options, diff, in_place }: Args) -> Result<ExitCode> {
         let done = project::in_place(&settings)?;
         let changed = done.files.iter().filter(|(.., changed)| *changed).count();
         let summary = format!("changed {changed} of {} in place", count(done.files.len(), "file"));
-        finish(&settings, &done.findings, Some(summary + &warps(&done.units)))
+        let code = finish(&settings, &done.findings, Some(summary + &warps(&done.units)))?;
+        name_flags(&settings, &done.root, &done.units);
+        Ok(code)
     } else {
         // The process is about to end, which frees it faster.
-        report(&settings, &std::mem::ManuallyDrop::new(project::mirror(&settings)?))
+        let mirror = std::mem::ManuallyDrop::new(project::mirror(&settings)?);
+        let code = report(&settings, &mirror)?;
+        name_flags(&settings, settings.required_output()?, &mirror.units);
+        Ok(code)
+    }
+}
+
+/// Our own builds pass these flags. Whoever compiles a translation must be told of them.
+fn name_flags(settings: &Settings, folder: &Canonical, units: &[Unit]) {
+    if !settings.quiet && units.iter().any(|unit| unit.role == Role::Cuda) {
+        let file = text::printable(&format!("{}/{}", Paths::here().show(folder), flags::FILE)).into_owned();
+        note(format_args!("compile with @{file}, so that the optimizer keeps CUDA's meaning"));
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod compat;
 mod custom;
+pub mod flags;
 mod index;
 mod row;
 
@@ -96,6 +97,11 @@ pub fn all_rows() -> impl Iterator<Item = Row<'static>> {
 /// Whether a library's table has this name, even if a compatibility header's row wins over it.
 pub fn is_in_library(name: &str, library: &str) -> bool {
     row::with_key(name.as_bytes()).any(|row| row.library == library)
+}
+
+/// Whether some table gives `hip` for this name, even if a compatibility header's row wins over it.
+pub fn is_renamed_to(name: &str, hip: &[u8]) -> bool {
+    row::with_key(name.as_bytes()).any(|row| row.renames() && row.hip.as_bytes() == hip)
 }
 
 /// One name for all the HIP enumerators that have the same value.

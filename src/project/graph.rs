@@ -12,7 +12,7 @@ use crate::diagnostic::Finding;
 use crate::mappings::Needs;
 use crate::output::Stamp;
 use crate::paths::Canonical;
-use crate::translate::{Edge, Facts, Inherited, Native, Relies, Role};
+use crate::translate::{Edge, Facts, Inherited, Native, Relies, Role, VectorSigns};
 
 pub struct Node {
     pub file: File,
@@ -37,6 +37,8 @@ pub struct Closure {
     /// What files that are included late need.
     pub hoisted: Needs,
     pub relies: Relies,
+    pub vectors: VectorSigns,
+    pub has_settings: bool,
     /// The node that picks its own warp width (none for the file itself), and the ROCm macros that this depends on.
     pub width: Option<(Option<usize>, Vec<String>)>,
 }
@@ -49,16 +51,22 @@ impl Closure {
             needs: facts.needs | facts.named.without(facts.supplied),
             hoisted: Needs::NONE,
             relies: facts.relies,
+            vectors: facts.vectors,
+            has_settings: !facts.settings.is_empty(),
             width,
         }
     }
 
     /// Says whether that added anything.
     fn absorb(&mut self, edge: &Edge, node: usize, inner: &Self) -> bool {
-        let state =
-            |it: &Self| (it.incomplete, it.needs, it.hoisted, it.relies, it.width.as_ref().map(|it| it.1.len()));
+        let state = |it: &Self| {
+            let width = it.width.as_ref().map(|it| it.1.len());
+            (it.incomplete, it.needs, it.hoisted, it.relies, it.vectors, it.has_settings, width)
+        };
         let before = state(self);
         self.relies |= inner.relies;
+        self.vectors |= inner.vectors;
+        self.has_settings |= inner.has_settings;
         self.incomplete |= inner.incomplete;
         self.needs |= inner.needs;
         self.hoisted |= if edge.late { inner.needs } else { inner.hoisted };
@@ -155,7 +163,8 @@ impl Graph {
 
     /// The closure of a unit whose edges lead to these nodes, or to files that have none yet.
     pub fn closure_of(&self, facts: &Facts, node_of: impl Fn(&Edge) -> Option<usize>) -> Closure {
-        let mut closure = Closure::own(facts);
+        // The unit's translation knows its own signs, and weighs them apart.
+        let mut closure = Closure { vectors: VectorSigns::default(), has_settings: false, ..Closure::own(facts) };
         let own = facts.edges.iter().map(|edge| (edge, node_of(edge)));
         for (edge, number) in own.chain(self.forced.iter().map(|edge| (edge, Some(edge.file)))) {
             match number {
@@ -178,8 +187,17 @@ impl Graph {
     }
 }
 
-/// What a unit's prologue gets from its closure. `defines` says whether some file of it defines a macro.
-pub fn inherited(closure: &Closure, warp: Warp, defines: impl FnOnce(&[String]) -> bool) -> Inherited {
+/// What a unit's prologue gets from its closure. `included` gives the files of that.
+pub fn inherited<'a>(
+    closure: &Closure,
+    (role, own): (Role, &Facts),
+    warp: Warp,
+    included: impl Fn() -> Vec<&'a Facts>,
+) -> Inherited {
+    let defines = |rocm_macros: &[String]| {
+        let has_one = |facts: &Facts| facts.defined_rocm_macros.iter().any(|name| rocm_macros.contains(name));
+        has_one(own) || included().into_iter().any(has_one)
+    };
     let native = match (warp, &closure.width) {
         _ if !closure.needs.depend_on_warps() => Native::No,
         (Warp::Lanes32, _) | (Warp::Auto, None) => Native::No,
@@ -188,5 +206,11 @@ pub fn inherited(closure: &Closure, warp: Warp, defines: impl FnOnce(&[String]) 
         }
         _ => Native::Yes,
     };
-    Inherited { needs: closure.hoisted, native, string_h: closure.relies.string_h }
+    let headers = if closure.has_settings && role == Role::Host { included() } else { Vec::new() };
+    let mut settings: Vec<_> =
+        headers.iter().flat_map(|facts| &facts.settings).map(|(_, lines)| lines.clone()).collect();
+    settings.sort();
+    settings.dedup();
+    let (string_h, vectors) = (closure.relies.string_h, closure.vectors.through(closure.needs));
+    Inherited { needs: closure.hoisted, native, string_h, vectors, settings, is_forced: false }
 }

@@ -5,9 +5,9 @@ use std::fs;
 use super::{Mode, Translated, Translation};
 use crate::config::Settings;
 use crate::error::{Error, IoContext, Result};
-use crate::mappings::compat;
+use crate::mappings::{compat, flags};
 use crate::output;
-use crate::translate::Context;
+use crate::translate::{Context, Role};
 
 /// What each file comes back with says whether it changed.
 pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
@@ -24,9 +24,11 @@ pub fn in_place(settings: &Settings) -> Result<Translated<bool>> {
     let Translated { root, files, units, include_dirs, compat, findings, include_graph } =
         super::translate(settings, &context, Mode::InPlace, &keep)?;
     let folder = root.as_path().join(compat::FOLDER);
-    for (name, text) in compat.texts(&context.target) {
-        fs::create_dir_all(&folder).context("create", &folder)?;
-        let path = folder.join(name);
+    let headers = compat.texts(&context.target).map(|(name, text)| (folder.join(name), text));
+    let has_cuda = units.iter().any(|unit| unit.role == Role::Cuda);
+    for (path, text) in headers.chain(has_cuda.then(|| (root.as_path().join(flags::FILE), flags::text().into()))) {
+        let folder = path.parent().unwrap_or(&folder);
+        fs::create_dir_all(folder).context("create", folder)?;
         match fs::read(&path) {
             Ok(held) if held != text.as_bytes() => output::replace_source(&path, &path, &held, text.as_bytes())?,
             _ => drop(output::write_if_changed(&path, text.as_bytes())?),

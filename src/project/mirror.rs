@@ -11,7 +11,7 @@ use super::{Deliveries, Mode, Unit};
 use crate::config::{Settings, Target};
 use crate::diagnostic::{Code, FileFindings, Finding};
 use crate::error::{Error, Result};
-use crate::mappings::compat;
+use crate::mappings::{compat, flags};
 use crate::output::{Entry, FolderKind, IncludeDir, Manifest, Output, Stamp, Watched, Written};
 use crate::paths::{Canonical, spelled_from, with_forward_slashes};
 use crate::translate::Context;
@@ -95,8 +95,8 @@ fn commit(
     };
     let mut manifest = Manifest::default();
     manifest.files = rayon::join(|| entries(&done.files, out), watch).0;
-    for (header, text) in done.compat.texts(target) {
-        let name = format!("{}/{header}", compat::FOLDER);
+    let headers = done.compat.texts(target).map(|(header, text)| (format!("{}/{header}", compat::FOLDER), text));
+    for (name, text) in headers.chain([(flags::FILE.to_owned(), flags::text().into())]) {
         let written = output.write(&name, text.as_bytes())?;
         output.watch(&name, &written, watched);
         manifest.support.insert(name, format!("{:016x}", written.hash));

@@ -149,7 +149,7 @@ fn deliver<T: Send>(
     files.par_sort_by(|a, b| a.output.cmp(&b.output));
 
     let facts = graph.nodes.iter().flat_map(|node| &node.facts);
-    let compat = facts.fold(Needs::NONE, |all, facts| all | facts.needs | facts.named).closure();
+    let compat = facts.fold(Needs::NONE, |all, facts| all | facts.needs | facts.named | facts.added).closure();
     let folders = tree.listed().into_iter().map(|folder| (folder.path.as_path().to_owned(), folder.stamp));
     let looked_at = folders.chain(found.dangling.into_iter().map(|link| (link, Stamp::MISSING))).collect();
     let existing = search.include_dirs.iter().filter(|(folder, _)| folder.stamp != Stamp::MISSING);

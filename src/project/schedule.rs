@@ -17,7 +17,7 @@ use super::progress::Progress;
 use super::tree::{File, Tree};
 use super::visit::{Delivered, Included, Knowledge, Reading, Visit, Visitor};
 use crate::error::{Error, Result};
-use crate::translate::{self, Edge, Native, Role};
+use crate::translate::{Edge, Native, ProjectFacts, Role};
 
 /// From this size on, a file that came last would keep the other threads waiting.
 const LARGE: u64 = 128 << 10;
@@ -127,8 +127,8 @@ impl<'a, T> Schedule<'a, T> {
         if self.put_off.is_empty() {
             return Ok(None);
         }
-        let takers = self.done.graph.nodes.iter().flat_map(|node| &node.facts).flat_map(|facts| &facts.result_takers);
-        self.knowledge = Knowledge::Complete { distinct_results: translate::tells_results_apart(takers) };
+        let files = self.done.graph.nodes.iter().filter_map(|node| node.facts.as_deref());
+        self.knowledge = Knowledge::Complete(ProjectFacts::of(files));
         Ok(Some(take(&mut self.put_off)))
     }
 

@@ -8,13 +8,13 @@ use super::read_source;
 use super::resolve::{FileResolver, Search};
 use super::tree::{File, Tree};
 use crate::config::Settings;
-use crate::diagnostic::Finding;
+use crate::diagnostic::{Code, Finding};
 use crate::error::{IoContext, Result};
 use crate::lex::encoding;
 use crate::paths::Canonical;
-use crate::translate::{self, Context, Draft, Edge, Input, Role};
+use crate::translate::{self, Context, Draft, Edge, Input, ProjectFacts, Role};
 
-/// `path` says where its includes are looked for, and need not exist. They are read only to choose its first lines.
+/// `path` says where its includes are looked for, and need not exist. They are read, but not translated.
 pub fn single(
     settings: &Settings,
     context: &Context,
@@ -39,32 +39,30 @@ pub fn single(
         draft
     };
     let bytes = encoding::narrowed(original);
-    let mut input = Input { bytes: &bytes, role, compat_folder: None, distinct_results: false };
+    let mut input = Input { bytes: &bytes, role, compat_folder: None, project: ProjectFacts::default() };
     let mut draft = analyse(&mut graph, 0, &input);
-    if translate::tells_results_apart(draft.facts.result_takers.iter()) {
-        input.distinct_results = true;
+    input.project = ProjectFacts::of([&draft.facts].into_iter());
+    if input.project.distinct_results {
         draft = analyse(&mut graph, 0, &input);
     }
-    let mut next = 1;
-    while next < graph.nodes.len() && (role == Role::Cuda || draft.facts.needs.depend_on_warps()) {
+    let (mut next, mut untranslated) = (1, Vec::new());
+    while next < graph.nodes.len() {
         let header = read_source(&graph.nodes[next].file.path())?.0;
-        let facts =
-            analyse(&mut graph, next, &Input { bytes: &encoding::narrowed(&header), role: Role::Header, ..input })
-                .facts;
+        let Draft { facts, edits, .. } =
+            analyse(&mut graph, next, &Input { bytes: &encoding::narrowed(&header), role: Role::Header, ..input });
+        untranslated.extend((!edits.is_empty()).then(|| graph.nodes[next].file.name.clone()));
         graph.nodes[next].facts = Some(Box::new(facts));
         next += 1;
     }
     graph.settle();
     let mut closure = graph.closure_of(&draft.facts, |edge: &Edge| Some(edge.file));
     (closure.needs, closure.hoisted) = (draft.facts.needs, Default::default());
-    let defines = |rocm_macros: &[String]| {
-        let all = graph.nodes.iter().filter_map(|node| node.facts.as_deref()).chain([&draft.facts]);
-        all.flat_map(|facts| &facts.defined_rocm_macros).any(|name| rocm_macros.contains(name))
-    };
-    let inherited = graph::inherited(&closure, context.target.warp, defines);
+    let included = || graph.nodes.iter().filter_map(|node| node.facts.as_deref()).collect();
+    let inherited = graph::inherited(&closure, (role, &draft.facts), context.target.warp, included);
     let text = draft.text(&input, &inherited, || Some(String::new()), &context.target).into_owned();
 
     (graph.nodes[0].facts, graph.nodes[0].findings) = (Some(Box::new(draft.facts)), draft.findings);
+    graph.nodes[0].findings.extend(untranslated.iter().map(|name| left_as_it_is(name)));
     let units =
         findings::units(&graph, |number| if number == 0 { inherited.native.clone() } else { Default::default() });
     findings::explain_warps(
@@ -73,4 +71,9 @@ pub fn single(
         context.target.warp,
     );
     Ok((text, findings::collect(&mut graph, &[]).into_iter().flat_map(|file| file.findings).collect()))
+}
+
+fn left_as_it_is(header: &str) -> Finding {
+    let message = format!("this file includes `{header}`, which has CUDA code and was not translated with it");
+    Finding::new(Code::SkippedFile, header, message, "pass -o OUT to translate both, or translate that file too")
 }

@@ -14,7 +14,7 @@ use crate::lex::encoding;
 use crate::mappings::compat;
 use crate::output::Stamp;
 use crate::paths::{between, spelled_from};
-use crate::translate::{self, Context, Edge, Facts, Inherited, Input, Native, Role};
+use crate::translate::{self, Context, Edge, Facts, Inherited, Input, Native, ProjectFacts, Role};
 
 /// What all the visits of a run share.
 pub struct Visitor<'a, T> {
@@ -31,7 +31,7 @@ pub enum Knowledge {
     /// Some files have not been read.
     Partial,
     /// All have, so none is put off any more.
-    Complete { distinct_results: bool },
+    Complete(ProjectFacts),
 }
 
 pub enum Visit<T> {
@@ -95,7 +95,7 @@ impl<T> Visitor<'_, T> {
             bytes: &bytes,
             role: node.role,
             compat_folder: Some(compat_folder.trim_end_matches('/')),
-            distinct_results: knowledge == Knowledge::Complete { distinct_results: true },
+            project: if let Knowledge::Complete(project) = knowledge { project } else { ProjectFacts::default() },
         };
         let first_name = node.first_name.filter(|_| node.role == Role::Header).map(|first| &graph.nodes[first].file);
         let resolver = FileResolver::new(self.search, &node.file, true, first_name.map(|first| &first.folder));
@@ -109,7 +109,7 @@ impl<T> Visitor<'_, T> {
             let edges = vec![Edge { file: 0, at: 0, late: false, rocm_macros: Vec::new() }];
             (draft.facts, draft.findings) = (Facts { edges, ..Facts::default() }, Vec::new());
             (Some(forwarding(&output, &first.output()).into()), Native::No)
-        } else if let Some(inherited) = self.inherited(graph, node.role, &draft.facts, &included, knowledge) {
+        } else if let Some(inherited) = self.inherited(graph, number, &draft.facts, &included, knowledge) {
             (Some(draft.text(&input, &inherited, || self.origin(&source), &self.context.target)), inherited.native)
         } else {
             (None, Native::No)
@@ -132,26 +132,27 @@ impl<T> Visitor<'_, T> {
     fn inherited(
         &self,
         graph: &Graph,
-        role: Role,
+        number: usize,
         facts: &Facts,
         included: &[Included],
         knowledge: Knowledge,
     ) -> Option<Inherited> {
-        if knowledge == Knowledge::Partial && facts.uses_driver_results {
+        if knowledge == Knowledge::Partial && facts.depend_on_project() {
             return None;
         }
+        let role = graph.nodes[number].role;
         if role == Role::Header {
-            return Some(Inherited::default());
+            let is_forced = graph.forced.iter().any(|edge| edge.file == number);
+            return Some(Inherited { is_forced, ..Inherited::default() });
         }
         let node_of = |edge: &Edge| included[edge.file].node();
         let closure = graph.closure_of(facts, node_of);
         if knowledge == Knowledge::Partial && closure.incomplete {
             return None;
         }
-        Some(graph::inherited(&closure, self.context.target.warp, |rocm_macros| {
+        Some(graph::inherited(&closure, (role, facts), self.context.target.warp, || {
             let included = graph.with_included(facts.edges.iter().filter_map(node_of));
-            let mut all = included.into_iter().filter_map(|number| graph.nodes[number].facts.as_deref()).chain([facts]);
-            all.any(|facts| facts.defined_rocm_macros.iter().any(|name| rocm_macros.contains(name)))
+            included.into_iter().filter_map(|number| graph.nodes[number].facts.as_deref()).collect()
         }))
     }
 

@@ -105,6 +105,52 @@ pub fn operand_start(source: &Source, mut last: Token) -> Option<Token> {
     }
 }
 
+/// Whether an operator after `last` has a left operand.
+pub fn ends_value(source: &Source, last: Token) -> bool {
+    last.kind == Kind::Number
+        || last.is(b')')
+        || last.is(b']')
+        || is_name(source, last) && source.text(last) != b"operator"
+}
+
+/// The tokens of the operand that starts at `at`, after a shift or else after an assignment. `None` if its end is in doubt.
+pub fn right_operand(source: &Source, at: usize, is_assigned: bool) -> Option<Vec<Token>> {
+    let (mut operand, mut depth, mut angles) = (Vec::<Token>::new(), 0, 0);
+    for token in source.after(at) {
+        let (rest, last) = (&source.bytes[token.start..], operand.last().copied());
+        let follows = |text: &[u8]| source.bytes[..token.start].ends_with(text);
+        match token.kind {
+            Kind::Punct(b'(' | b'[') => depth += 1,
+            Kind::Punct(b')' | b']') if depth > 0 => depth -= 1,
+            Kind::Punct(b'{' | b'#' | b'@') => return None,
+            Kind::Punct(b')' | b']' | b'}' | b';') => break,
+            _ if depth > 0 => {}
+            Kind::Punct(b'<') if follows(b"_cast") => angles += 1,
+            Kind::Punct(b'>') if follows(b"-") => {}
+            Kind::Punct(b'>') if angles > 0 => angles -= 1,
+            // It may open a template's arguments.
+            Kind::Punct(b'<')
+                if last.is_some_and(|it| it.kind == Kind::Word && it.end == token.start)
+                    && !rest.starts_with(b"<<") =>
+            {
+                return None;
+            }
+            Kind::Punct(b',') => break,
+            _ if is_assigned || angles > 0 => {}
+            Kind::Punct(b':') if rest.starts_with(b"::") || follows(b":") => {}
+            Kind::Punct(b'!') if !rest.starts_with(b"!=") => {}
+            Kind::Punct(b'<' | b'>' | b'=' | b'!' | b'&' | b'|' | b'^' | b'?' | b':') => break,
+            Kind::Word if last.is_some_and(|it| it.kind == Kind::Word && source.text(it) != b"sizeof") => return None,
+            _ => {}
+        }
+        operand.push(token);
+    }
+    let (first, last) = (*operand.first()?, *operand.last()?);
+    let is_in_one_arm = source.directives.partition_point(|it| it.start < first.start)
+        == source.directives.partition_point(|it| it.start < last.start);
+    (depth == 0 && angles == 0 && is_in_one_arm).then_some(operand)
+}
+
 /// Whether `last` ends what the bracket `open` calls or indexes.
 fn ends_operand(source: &Source, last: Token, open: Token) -> bool {
     match last.kind {
@@ -125,7 +171,7 @@ fn ends_operand(source: &Source, last: Token, open: Token) -> bool {
 }
 
 /// The `<` of `name<...>`, if what lies between can be template arguments.
-fn template_start(source: &Source, close: Token) -> Option<Token> {
+pub fn template_start(source: &Source, close: Token) -> Option<Token> {
     let (mut token, mut depth) = (close, 0);
     loop {
         match token.kind {

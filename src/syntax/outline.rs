@@ -223,6 +223,13 @@ impl<'o> Step<'o> {
         std::iter::successors(Some(self), parent).take_while(move |_| self.source.budget.spend(1))
     }
 
+    /// The statement that an `if` or a loop governs first.
+    pub fn first_governed(self) -> Option<Self> {
+        let (nodes, own) = (&self.block.content(self.source).nodes, &self.node.statement);
+        let number = nodes.partition_point(|node| node.statement.range.start <= own.range.start);
+        nodes.get(number).filter(|node| node.statement.parent == Some(number - 1)).map(|node| Self { node, ..self })
+    }
+
     pub fn terms(self) -> &'o [Token] {
         &self.block.content(self.source).terms[self.node.statement.terms.clone()]
     }

@@ -5,6 +5,7 @@ use std::ops::BitOrAssign;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::VectorSigns;
 use super::rules::preprocessor::project_macros::ProjectMacros;
 use crate::diagnostic::Place;
 use crate::mappings::{Header, Needs};
@@ -17,6 +18,11 @@ pub struct Facts {
     /// Those that its includes name now, in the place of one of CUDA's or from before.
     pub named: Needs,
     pub relies: Relies,
+    pub vectors: VectorSigns,
+    /// Where it sets a macro that must come before HIP's headers, and lines that set it again.
+    pub settings: Vec<(usize, String)>,
+    /// What its prologue includes besides `needs`.
+    pub added: Needs,
     pub edges: Vec<Edge>,
     /// The files that it includes where HIP does not look.
     pub dead_includes: Vec<usize>,
@@ -85,8 +91,28 @@ impl Relies {
     }
 }
 
-/// Whether some function or template is defined for both kinds of result.
-pub fn tells_results_apart<'a>(takers: impl Iterator<Item = &'a (String, bool)>) -> bool {
-    let mut seen = FxHashMap::default();
-    takers.into_iter().any(|(name, driver)| *seen.entry(name).or_insert(driver) != driver)
+/// What only all the files together show.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct ProjectFacts {
+    /// Some function or template is defined for both `CUresult` and `cudaError_t`, which are one type in HIP.
+    pub distinct_results: bool,
+    /// Some file defines a type with the name of one of CUDA's vectors.
+    pub has_own_vectors: bool,
+}
+
+impl ProjectFacts {
+    pub fn of<'a>(mut files: impl Iterator<Item = &'a Facts> + Clone) -> Self {
+        let (mut takers, mut seen) = (files.clone().flat_map(|facts| &facts.result_takers), FxHashMap::default());
+        Self {
+            distinct_results: takers.any(|(name, driver)| *seen.entry(name).or_insert(driver) != driver),
+            has_own_vectors: files.any(|facts| facts.vectors.are_own),
+        }
+    }
+}
+
+impl Facts {
+    /// Whether the file's translation depends on [`ProjectFacts`].
+    pub fn depend_on_project(&self) -> bool {
+        self.uses_driver_results || self.vectors.are_declared
+    }
 }

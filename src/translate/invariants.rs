@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
 
-use super::{Context, Inherited, Input, Resolution, Resolver, Role, analyse};
+use super::{Context, Inherited, Input, ProjectFacts, Resolution, Resolver, Role, analyse};
 use crate::config::Settings;
 use crate::lex::encoding;
 use crate::preprocess::Include;
@@ -31,7 +31,8 @@ impl Resolver for OneHeader {
 
 /// The translation, and how many lines were added above it.
 fn translated(bytes: &[u8], header: &[u8], role: Role) -> (Vec<u8>, usize) {
-    let input = Input { bytes, role, compat_folder: Some("_hipify"), distinct_results: bytes.len() % 2 == 1 };
+    let project = ProjectFacts { distinct_results: bytes.len() % 2 == 1, has_own_vectors: false };
+    let input = Input { bytes, role, compat_folder: Some("_hipify"), project };
     let header = OneHeader(Arc::new(super::summarize(&CONTEXT, header)));
     let (mut draft, inherited) = (analyse(&CONTEXT, &input, header).0, Inherited::default());
     let lines = 1 + bytes.find_iter("\n").count();
@@ -78,6 +79,8 @@ mod tests {
         "switch (e) { case cudaErrorInvalidValue: case CUDA_ERROR_INVALID_VALUE: break; }",
         "cub::WarpReduce<int> r; thrust::cuda::par.on(s); cuda::std::array<int, 2> a;",
         "// cudaFree",
+        "struct float3; struct float3 v = make_float3(1, 2, 3);",
+        "#define _POSIX_C_SOURCE 200809L",
     ];
 
     fn scraps() -> impl Strategy<Value = String> {

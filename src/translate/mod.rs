@@ -13,10 +13,11 @@ mod prologue;
 mod registry;
 mod resolver;
 mod rules;
+mod vectors;
 
 use std::cell::{OnceCell, RefCell};
 
-pub use facts::{Edge, Facts, Relies, Width, tells_results_apart};
+pub use facts::{Edge, Facts, ProjectFacts, Relies, Width};
 pub use liveness::Liveness;
 use name::Name;
 use pass::Pass;
@@ -26,6 +27,7 @@ use resolver::Included;
 pub use resolver::{Resolution, Resolver};
 pub use rules::api::libraries::{LIBRARIES, Library};
 pub use rules::preprocessor::project_macros;
+pub use vectors::VectorSigns;
 
 use crate::config::{Settings, Target};
 use crate::diagnostic::Finding;
@@ -69,8 +71,7 @@ pub struct Input<'a> {
     pub role: Role,
     /// The way from this file's translation to the compatibility headers. With none, they are pasted in.
     pub compat_folder: Option<&'a str>,
-    /// Whether the project tells `CUresult` from `cudaError_t`, which are one type in HIP.
-    pub distinct_results: bool,
+    pub project: ProjectFacts,
 }
 
 /// A translation that lacks only what depends on the files that it includes.

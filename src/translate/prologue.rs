@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use super::{Draft, Input, Role};
+use super::{Draft, Input, Role, VectorSigns};
 use crate::config::Target;
 use crate::mappings::{Header, Needs};
 
@@ -15,6 +15,10 @@ pub struct Prologue {
     pub runtime: bool,
     /// Whether the file includes `string.h` before anything that could use it.
     pub has_string_h: bool,
+    /// Whether the file includes one of HIP's headers in every build.
+    pub includes_hip: bool,
+    /// Whether an earlier translation pasted `vectors.h` in.
+    pub has_pasted_vectors: bool,
     /// Macros for the names that `##` builds.
     pub aliases: Vec<(String, String)>,
 }
@@ -34,6 +38,11 @@ pub struct Inherited {
     pub needs: Needs,
     pub native: Native,
     pub string_h: bool,
+    pub vectors: VectorSigns,
+    /// As in [`super::Facts`].
+    pub settings: Vec<String>,
+    /// Every unit includes this header before its own first line.
+    pub is_forced: bool,
 }
 
 impl Draft {
@@ -47,6 +56,9 @@ impl Draft {
     ) -> Cow<'a, [u8]> {
         let mut edits = std::mem::take(&mut self.edits);
         let mut lines = self.lines(input, inherited, target);
+        if self.vector_macros(input, inherited).is_some() {
+            self.facts.added |= Header::Vectors.into();
+        }
         if !lines.is_empty() {
             let before = &input.bytes[..self.prologue.at];
             if let Some(origin) = origin() {
@@ -76,6 +88,15 @@ impl Draft {
             Native::With(macros) => format!("#if defined({})\n{NATIVE}#endif\n", macros.join(") || defined(")),
         };
         let needs = (self.facts.needs | inherited.needs).without(self.facts.supplied);
+        let vector_macros = self.vector_macros(input, inherited);
+        if !needs.is_empty() || vector_macros.is_some() {
+            let own = self.facts.settings.iter().filter(|(at, _)| *at > self.prologue.at).map(|(_, lines)| lines);
+            lines.extend(own.chain(&inherited.settings).map(String::as_str));
+        }
+        if let Some(macros) = vector_macros {
+            lines.push_str(macros);
+            include(Header::Vectors.into(), input, target, &mut lines);
+        }
         if self.prologue.runtime || input.role == Role::Cuda && !needs.is_empty() {
             lines.push_str("#include <hip/hip_runtime.h>\n");
         }
@@ -83,15 +104,37 @@ impl Draft {
         {
             lines.push_str("#ifndef __HIPCC_RTC__\n#include <string.h>\n#endif\n");
         }
-        if let Some(folder) = input.compat_folder {
-            lines.extend(needs.names().map(|name| format!("#include \"{folder}/{name}\"\n")));
-        } else if !needs.is_empty() {
-            lines.push_str("// hipify-rs: off\n");
-            paste(needs, &mut Needs::default(), target, &mut lines);
-            lines.push_str("// hipify-rs: on\n");
-        }
+        include(needs, input, target, &mut lines);
         lines.extend(self.prologue.aliases.iter().map(|(from, to)| format!("#define {from} {to}\n")));
         lines
+    }
+
+    /// `None` if the file does not include `vectors.h`. A header does so for the sake of units that are not translated.
+    fn vector_macros(&self, input: &Input, inherited: &Inherited) -> Option<&'static str> {
+        let mut signs = self.facts.vectors;
+        match input.role {
+            _ if self.facts.supplied.includes(Header::Vectors) || self.prologue.has_pasted_vectors => None,
+            Role::Header => {
+                let is_wanted = signs.are_named && !signs.are_own || inherited.is_forced;
+                (is_wanted && self.prologue.includes_hip).then_some("")
+            }
+            // Alone, code that was written for HIP has no use for CUDA's.
+            Role::Hip => inherited.vectors.macros(Role::Hip),
+            role => {
+                signs |= inherited.vectors;
+                signs.through(self.facts.needs | self.facts.named).macros(role)
+            }
+        }
+    }
+}
+
+fn include(headers: Needs, input: &Input, target: &Target, lines: &mut String) {
+    if let Some(folder) = input.compat_folder {
+        lines.extend(headers.names().map(|name| format!("#include \"{folder}/{name}\"\n")));
+    } else if !headers.is_empty() {
+        lines.push_str("// hipify-rs: off\n");
+        paste(headers, &mut Needs::default(), target, lines);
+        lines.push_str("// hipify-rs: on\n");
     }
 }
 

@@ -28,6 +28,8 @@ pub enum Phase {
     Statements,
     /// Edits words, and the code beside them.
     Port,
+    /// Puts brackets or marks around code, and so around the edits in it.
+    Enclose,
     /// Renames what is left, by the tables.
     Rename,
     /// Only reports, or records facts.

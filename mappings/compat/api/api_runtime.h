@@ -24,10 +24,6 @@ inline hipError_t hipFuncSetAttribute(void (*kernel)(Parameters...), hipFuncAttr
     return hipFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
 }
 template <class... Parameters>
-inline hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, void (*kernel)(Parameters...)) {
-    return hipFuncGetAttributes(attributes, reinterpret_cast<const void*>(kernel));
-}
-template <class... Parameters>
 inline hipError_t hipFuncSetCacheConfig(void (*kernel)(Parameters...), hipFuncCache_t config) {
     return hipFuncSetCacheConfig(reinterpret_cast<const void*>(kernel), config);
 }

@@ -1,38 +1,47 @@
-// The compute capability that host code sees is the stated one. It picks kernels by it, and a kernel for any other
-// architecture was compiled without its body. AMD's own numbers (9.4 for gfx942) mean nothing to CUDA code.
+// Code that was written for ROCm means the GPU's own `major` and `minor`, which api_device.h has replaced.
 #ifndef HIPIFY_CAPABILITY_H
 #define HIPIFY_CAPABILITY_H
-#include "arch.h"
+
+struct hipify_amd_numbers {
+    int major, minor;
+};
+
+// After `gfx` come the major number, and one digit each for the minor number and the stepping.
+static inline struct hipify_amd_numbers hipify_numbers_in(const char* name) {
+    struct hipify_amd_numbers numbers = {0, 0};
+    int end = 0;
+    while (name[end] && name[end] != ':') ++end;
+    for (int i = 3; i < end - 2; ++i) numbers.major = numbers.major * 10 + (name[i] - '0');
+    if (end > 4) numbers.minor = name[end - 2] - '0';
+    return numbers;
+}
 
 #ifdef __cplusplus
 extern "C++" {
 namespace hipify {
-template <int Value, class> struct stated { static const int value; };
-template <int Value, class T> const int stated<Value, T>::value = Value;
+// Only HIP's device properties have gcnArchName. Anything else stays what it is.
+template <class T>
+constexpr T& as_amd(T& other, long) {
+    return other;
+}
+template <class T, class = decltype(&T::gcnArchName)>
+hipify_amd_numbers as_amd(T& properties, int) {
+    return hipify_numbers_in(properties.gcnArchName);
+}
 }  // namespace hipify
-
-// Only HIP's device properties have gcnArchName. Any other struct keeps its own member.
-#define HIPIFY_CAPABILITY(member, number)                                                                         \
-    namespace hipify {                                                                                            \
-    template <class T> constexpr auto member##_member(T& x, long) -> decltype((x.member)) { return x.member; }    \
-    template <class T, class = decltype(&T::gcnArchName)> constexpr const int& member##_member(T&, int) {         \
-        return stated<number, T>::value;                                                                          \
-    }                                                                                                             \
-    }                                                                                                             \
-    template <class T> constexpr auto hipify_##member##_of(T&& x) -> decltype(hipify::member##_member(x, 0)) {    \
-        return hipify::member##_member(x, 0);                                                                     \
-    }
-HIPIFY_CAPABILITY(major, HIPIFY_STATED_ARCH / 100)
-HIPIFY_CAPABILITY(minor, HIPIFY_STATED_ARCH / 10 % 10)
-#undef HIPIFY_CAPABILITY
+template <class T>
+constexpr auto hipify_as_amd(T&& object) -> decltype(hipify::as_amd(object, 0)) {
+    return hipify::as_amd(object, 0);
+}
 }
 #else
 struct hipDeviceProp_tR0600;
-#define HIPIFY_CAPABILITY(x, member, number)                                                                        \
-    (*_Generic(&(x), struct hipDeviceProp_tR0600 *: &(int){number}, const struct hipDeviceProp_tR0600 *: &(int){number}, \
-               default: &(x).member))
-#define hipify_major_of(x) HIPIFY_CAPABILITY(x, major, HIPIFY_STATED_ARCH / 100)
-#define hipify_minor_of(x) HIPIFY_CAPABILITY(x, minor, HIPIFY_STATED_ARCH / 10 % 10)
+#define HIPIFY_NUMBERS_OF(x) hipify_numbers_in(((const struct hipDeviceProp_tR0600*)&(x))->gcnArchName)
+#define hipify_as_amd(x)                                           \
+    _Generic(&(x),                                                 \
+        struct hipDeviceProp_tR0600*: HIPIFY_NUMBERS_OF(x),        \
+        const struct hipDeviceProp_tR0600*: HIPIFY_NUMBERS_OF(x),  \
+        default: (x))
 #endif
 
 #endif

@@ -1,6 +1,8 @@
 // PTX's special registers, barriers and exchanges between lanes.
 #ifndef HIPIFY_PTX_WARP_H
 #define HIPIFY_PTX_WARP_H
+#include "block_votes.h"
+#include "clock.h"
 #include "ptx_integer.h"
 #include "warp_core.h"
 #ifdef HIPIFY_PTX_FN
@@ -28,7 +30,7 @@ template <dot Name> HIPIFY_PTX_FN reg hipify_ptx_special() {
     default: return warp_size;
     }
 }
-HIPIFY_PTX_FN reg hipify_ptx_clock() { return clock64(); }
+HIPIFY_PTX_FN reg hipify_ptx_clock() { return hipify_cycles(); }
 HIPIFY_PTX_FN reg hipify_ptx_globaltimer() { return wall_clock64() * 10; }
 HIPIFY_PTX_FN reg hipify_ptx_smid() { return __smid(); }
 
@@ -96,8 +98,8 @@ HIPIFY_PTX_FN void hipify_ptx_elect(reg& leader, reg& is_leader, reg mask) {
 HIPIFY_PTX_FN void hipify_ptx_bar_warp() { sync_warp(); }
 HIPIFY_PTX_FN void hipify_ptx_bar() { __syncthreads(); }
 template <dot Op> HIPIFY_PTX_FN reg hipify_ptx_bar_red(reg a) {
-    if (Op == dot_popc) return __syncthreads_count(a & 1);
-    return (Op == dot_and ? __syncthreads_and(a & 1) : __syncthreads_or(a & 1)) != 0;
+    if (Op == dot_popc) return hipify_syncthreads_count(a & 1);
+    return (Op == dot_and ? hipify_syncthreads_and(a & 1) : hipify_syncthreads_or(a & 1)) != 0;
 }
 
 }  // namespace HIPIFY_WARP_MODE

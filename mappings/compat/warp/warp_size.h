@@ -55,6 +55,13 @@ constexpr const int& warp_size_member(T&, int) {
 }
 #endif
 
+struct renamed_warp_size { int hipify_warpSize; };
+template <class T> constexpr T& with_warp_size(T& x, long) { return x; }
+template <class T, class = decltype(&T::gcnArchName), class = decltype(&T::warpSize)>
+constexpr renamed_warp_size with_warp_size(T& x, int) {
+    return {warp_size_member(x, 0)};
+}
+
 }  // namespace HIPIFY_WARP_MODE
 }  // namespace hipify
 
@@ -67,6 +74,10 @@ constexpr int hipify_warpSize = hipify::warp_size;
 template <class T> constexpr auto hipify_warp_size_of(T&& x) -> decltype(hipify::warp_size_member(x, 0)) {
     return hipify::warp_size_member(x, 0);
 }
+// Stands for its `x` where the project has such a member, which may be private.
+template <class T> constexpr auto hipify_with_warp_size(T&& x) -> decltype(hipify::with_warp_size(x, 0)) {
+    return hipify::with_warp_size(x, 0);
+}
 }  // namespace HIPIFY_WARP_MODE
 
 }  // extern "C++"
@@ -75,11 +86,16 @@ template <class T> constexpr auto hipify_warp_size_of(T&& x) -> decltype(hipify:
 #define hipify_warpSize warpSize
 #ifdef HIPIFY_WARP_NATIVE
 #define hipify_warp_size_of(x) ((x).warpSize)
+#define hipify_with_warp_size(x) (x)
 #else
 struct hipDeviceProp_tR0600;
 #define hipify_warp_size_of(x) \
     (*_Generic(&(x), struct hipDeviceProp_tR0600 *: &(int){32}, const struct hipDeviceProp_tR0600 *: &(int){32}, \
                default: &(x).warpSize))
+struct hipify_32_lanes { int warpSize; };
+#define hipify_with_warp_size(x) \
+    (*_Generic(&(x), struct hipDeviceProp_tR0600 *: &(struct hipify_32_lanes){32}, \
+               const struct hipDeviceProp_tR0600 *: &(struct hipify_32_lanes){32}, default: &(x)))
 #endif
 
 #endif

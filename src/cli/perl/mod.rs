@@ -16,7 +16,7 @@ use self::flags::Flags;
 use self::stats::Stats;
 use super::{note, print};
 use crate::config::{Options, Settings, source_path};
-use crate::diagnostic::{Finding, Severity};
+use crate::diagnostic::{Code, Finding, Severity};
 use crate::error::{IoContext, Result};
 use crate::lex::{Tokens, encoding};
 use crate::output::write_if_changed;
@@ -143,7 +143,9 @@ impl Job {
             Some(Role::Host) | None if is_device_code => Role::Cuda,
             role => role.unwrap_or(Role::Header),
         };
-        let (mut text, findings) = project::single(&self.settings, &self.context, place, bytes, role)?;
+        let (mut text, mut findings) = project::single(&self.settings, &self.context, place, bytes, role)?;
+        // Its users give it each header in turn.
+        findings.retain(|finding| finding.code != Code::SkippedFile);
         if role == Role::Header && is_device_code && !text.contains_str("hip/hip_runtime.h") {
             let end = if text.contains_str("\r\n") { "\r\n" } else { "\n" };
             let at = if text.starts_with(encoding::BOM) { encoding::BOM.len() } else { 0 };

@@ -6,7 +6,7 @@ use super::places::Places;
 use super::tools::{Tools, is_msvc};
 use super::{Tool, strings};
 use crate::error::Result;
-use crate::mappings::{RowKind, Tables};
+use crate::mappings::{self, RowKind, Tables};
 use crate::paths::with_forward_slashes;
 use crate::plan::flags::{Flags, Language};
 use crate::plan::quote::{Syntax, operand};
@@ -79,7 +79,7 @@ impl Commands<'_> {
 
     /// How a CUDA file is compiled, whatever it is compiled for.
     pub fn code_flags(&self, flags: &Flags) -> Vec<String> {
-        let mut words = strings(LENIENCE);
+        let mut words = [strings(LENIENCE), strings(mappings::flags::COMPILE)].concat();
         if self.tools.windows {
             words.extend(strings(["-fms-extensions", "-Wno-ignored-attributes"]));
         }

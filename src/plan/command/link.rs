@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::tools::is_msvc;
 use super::{Command, Commands, Tool, strings};
 use crate::error::Result;
+use crate::mappings;
 use crate::paths::{Canonical, with_forward_slashes};
 use crate::plan::flags::{Flags, LinkItem};
 use crate::plan::quote::{Syntax, operand};
@@ -100,8 +101,8 @@ impl Commands<'_> {
     /// Relocatable device code is optimized and generated in the link.
     pub fn relocatable_linker(&self, flags: &Flags, architectures: &[String]) -> Vec<String> {
         let level = format!("-O{}", flags.device_level());
-        [strings(["--hip-link"]), self.offload_flags(architectures, true), vec![level], self.simulation_flags(None)]
-            .concat()
+        let (offload, meaning) = (self.offload_flags(architectures, true), strings(mappings::flags::LINK));
+        [strings(["--hip-link"]), offload, vec![level], meaning, self.simulation_flags(None)].concat()
     }
 
     /// The folder in which `-lamdhip64` finds the simulator.

@@ -26,16 +26,20 @@ rules! {
         assembly,
         chevrons,
         dependent_templates,
+        dynamic_shared,
         empty_braces,
         launch_bounds,
         leaked_macros,
         own_functions,
         own_operators,
+        shifts,
+        vectors,
     }
     api {
         capability,
         case_labels,
         cub_namespace,
+        device_clock,
         driver_results,
         libraries,
         names,
@@ -45,6 +49,7 @@ rules! {
     }
     warps {
         fixed_warps,
+        loops_in_step,
         narrow_ballots,
         native_width,
         torch_helpers,

@@ -1,64 +1,68 @@
-//! Host code picks kernels by `major` and `minor`, and only those for the stated architecture have a body.
+//! The runtime's adapters give the stated compute capability. This sees to properties that come another way, and to
+//! code for ROCm, which means AMD's numbers.
 
-use std::sync::LazyLock;
-
-use aho_corasick::AhoCorasick;
-
-use crate::diagnostic::Code;
-use crate::lex::{Kind, Token};
+use crate::lex::Token;
 use crate::mappings::Header;
-use crate::syntax::expression::{self, Member};
-use crate::syntax::{Answer, Unknown};
+use crate::preprocess::definition_of;
+use crate::syntax::expression;
 use crate::translate::{Pass, Phase, Role, Rule, accessors};
 
 pub const RULE: Rule = Rule {
     name: "capability",
     task: "tell whether this is a compute capability",
     phase: Phase::Port,
-    words: &["major", "minor"],
+    words: &[
+        "major",
+        "minor",
+        "hipGetDeviceProperties",
+        "hipDeviceGetAttribute",
+        "getCurrentDeviceProperties",
+        "getDeviceProperties",
+    ],
     run,
 };
 
-/// Part of the names of the types, of the functions that give them, and of most variables that hold them.
-static PROPERTIES: LazyLock<AhoCorasick> =
-    LazyLock::new(|| AhoCorasick::builder().ascii_case_insensitive(true).build(["prop"]).expect("one short word"));
-
 fn run(pass: &mut Pass, words: &[Token]) {
-    let (source, has_cuda) = (pass.source, pass.input.role == Role::Cuda || !pass.names.is_empty());
-    pass.each(words, |pass, word| {
-        let member = expression::member(source, word).filter(|_| !source.precedes(word, "("));
-        let Some(member) = member.filter(|_| !pass.is_hip_code(word.start)) else { return };
-        match (is_of_properties(pass, &member), source.is_assigned(word)) {
-            (Ok(true), true) => pass.report(Code::DifferentMeaning, word.range(), &source.string(word), || {
-                let message =
-                    format!("`{}` is set here, but reading it gives the stated architecture's", source.string(word));
-                (message, "if this value is read back, keep it in a variable of your own".into())
-            }),
-            (Ok(false), _) | (_, true) => {}
-            (Err(Unknown::Undeclared), _) if !has_cuda => {}
-            (Err(_), _) if !has_cuda && pass.input.role == Role::Host => {}
-            // The function gives the member itself of any other type.
-            _ => {
-                let function = if source.text(word) == b"major" { "hipify_major_of" } else { "hipify_minor_of" };
-                accessors::call(pass, &member, function, Header::Capability);
-            }
-        }
+    if pass.input.role == Role::Hip {
+        return;
+    }
+    pass.each(words, |pass, word| match (pass.source.text(word), pass.arms.is_rocm_only(word.start)) {
+        (b"major" | b"minor", true) => _ = read_as_amd(pass, word),
+        // The code after the arm may be CUDA's.
+        (b"hipGetDeviceProperties", true) => adapt(pass, word, "hipify_hipGetDeviceProperties"),
+        (b"hipDeviceGetAttribute", true) => adapt(pass, word, "hipify_hipDeviceGetAttribute"),
+        (b"getCurrentDeviceProperties" | b"getDeviceProperties", _) => _ = state(pass, word),
+        _ => {}
     });
 }
 
-fn is_of_properties(pass: &Pass, member: &Member) -> Answer<bool> {
-    let (source, lookup) = (pass.source, pass.lookup);
-    if source.within(member.object.start..member.access.start).any(|token| PROPERTIES.is_match(source.text(token))) {
-        return Ok(true);
+fn adapt(pass: &mut Pass, word: Token, adapter: &'static str) {
+    if definition_of(pass.source, word).is_none() && pass.arms.testing_at(word.start).is_none() {
+        pass.replace_with(word, adapter, Header::ApiDevice);
     }
-    let words = source.within(member.object.start..member.access.start).filter(|token| token.kind == Kind::Word);
-    if words.map(|word| source.text(word)).eq([b"this"]) {
-        return Ok(false);
-    }
-    let object = lookup.operand(source.previous(member.access).ok_or(Unknown::TooCostly)?)?;
-    let spelled = lookup.type_of(&object, &|name| name == b"cudaDeviceProp")?;
-    match &spelled.type_name[..] {
-        b"auto" | b"decltype" | b"" => PROPERTIES.is_match(&object.value).then_some(true).ok_or(Unknown::Undeclared),
-        _ => Ok(spelled.mentions("cudaDeviceProp")),
-    }
+}
+
+fn read_as_amd(pass: &mut Pass, word: Token) -> Option<()> {
+    let source = pass.source;
+    let member =
+        expression::member(source, word).filter(|_| !source.precedes(word, "(") && !source.is_assigned(word))?;
+    (source.text(member.object) != b"hipify_as_amd")
+        .then(|| accessors::through(pass, &member, "hipify_as_amd", Header::Capability))
+}
+
+/// A call that gives torch's copy of the properties. The wrapper hands on anything else.
+fn state(pass: &mut Pass, name: Token) -> Option<()> {
+    let source = pass.source;
+    let (first, (_, close)) = (expression::operand_start(source, name)?, source.arguments(name)?);
+    let is_in =
+        |namespaces: &[&[u8]]| source.within(first.start..name.start).any(|it| namespaces.contains(&source.text(it)));
+    let is_opened = first == name && pass.context.target.torch.is_some() && pass.lookup.declaration_of(name).is_err();
+    let is_torchs = is_in(&[b"cuda", b"hip"]) && source.follows(name, "::") || is_opened;
+    let is_wrapped = source.before(first).nth(1).is_some_and(|it| source.text(it) == b"hipify_stated");
+    let is_call = definition_of(source, name).is_none() && matches!(pass.outline.declared_by(name), Ok(None));
+    (is_torchs && is_call && !is_wrapped).then(|| {
+        pass.edits.insert(first.start, "hipify_stated(");
+        pass.edits.insert(close.end, ")");
+        pass.need(name.start, Header::StatedProperties);
+    })
 }

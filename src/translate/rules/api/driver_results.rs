@@ -54,7 +54,7 @@ fn port(pass: &mut Pass, Name { first: word, row, .. }: Name) {
     let source = pass.source;
     pass.facts.uses_driver_results = true;
     let is_code_of_file = definition_of(source, word).is_none() && pass.arms.testing_at(word.start).is_none();
-    if !pass.input.distinct_results || !is_code_of_file || !pass.edits.is_free(word.range()) {
+    if !pass.input.project.distinct_results || !is_code_of_file || !pass.edits.is_free(word.range()) {
         return;
     }
     let text = match source.arguments(word) {

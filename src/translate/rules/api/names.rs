@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::diagnostic::{Code, Detail};
 use crate::lex::{Source, Token, Verb, is_word_byte};
-use crate::mappings::{Row, RowKind, Status};
+use crate::mappings::{self, Row, RowKind, Status};
 use crate::preprocess::views::DEVICE;
 use crate::preprocess::{definition_of, is_only_tested};
 use crate::translate::{Name, Pass, Phase, Rule};
@@ -64,7 +64,8 @@ fn rename(pass: &mut Pass, row: &Row, range: Range<usize>) {
 
 /// Whether the `#define` of this name only gives HIP's name for it.
 pub fn is_alias(source: &Source, name: Token, row: &Row) -> bool {
-    row.renames() && source.after(name.end).map(|token| source.text(token)).eq([row.hip.as_bytes()])
+    let body: Vec<_> = source.after(name.end).take(2).map(|token| source.text(token)).collect();
+    row.renames() && matches!(body[..], [hip] if hip == row.hip.as_bytes() || mappings::is_renamed_to(row.cuda, hip))
 }
 
 fn detail(row: &Row) -> Detail {

@@ -11,7 +11,7 @@ use crate::mappings::{Header, Needs, Status, compat};
 use crate::preprocess::Include;
 use crate::translate::pass::Inclusion;
 use crate::translate::rules::api::names;
-use crate::translate::{Edge, Library, Pass, Phase, Resolution, Rule};
+use crate::translate::{Edge, Library, Pass, Phase, Resolution, Role, Rule};
 
 pub const RULE: Rule =
     Rule { name: "includes", task: "follow this include", phase: Phase::Includes, words: &["__has_include"], run };
@@ -22,6 +22,10 @@ const WELL_KNOWN: &str = "ATen c10 torch caffe2 THC TH pybind11 numpy Python.h h
     float.h inttypes.h limits.h math.h memory.h stdarg.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h time.h \
     unistd.h omp.h mpi.h windows.h algorithm array cassert cfloat climits cmath complex cstddef cstdint cstdio cstdlib \
     cstring functional iostream limits map memory random stdexcept string tuple type_traits utility vector";
+
+/// Folders of C headers, which have no device code.
+const SYSTEM: [&str; 12] =
+    ["GL", "OpenGL/", "X11/", "arpa/", "asm/", "bits/", "ext/", "experimental/", "mach", "net", "vulkan/", "gtest/"];
 
 static KNOWN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| WELL_KNOWN.split_ascii_whitespace().collect());
 
@@ -166,16 +170,24 @@ fn unresolved(pass: &mut Pass, include: &Include, inner: Range<usize>, included:
         return;
     }
     let folder = pass.resolver.borrow().folder_holding(path);
-    if include.quoted || folder.is_some() {
+    if include.quoted || folder.is_some() || may_hold_device_code(pass, path) {
         pass.report(Code::UnresolvedInclude, inner, top, || {
             let help = match folder {
                 Some(folder) => format!("pass -I {folder}, which holds it"),
                 None => {
-                    "pass the -I folder that holds it, or generate it first; if it is not the project's, ignore this"
-                        .into()
+                    "pass the -I folder that holds it, or generate it first; if it has no CUDA code, ignore this".into()
                 }
             };
             (format!("cannot find `{path}`, so it was not followed"), help)
         });
     }
+}
+
+/// Untranslated, its guards for `__CUDA_ARCH__` and its warp functions would compile, and mean something else.
+fn may_hold_device_code(pass: &Pass, path: &str) -> bool {
+    let lower = path.to_ascii_lowercase();
+    let is_named_so = lower.ends_with(".cuh") || lower.ends_with(".cu") || lower.contains("cuda");
+    let is_cxx_library =
+        lower.ends_with(".hpp") || lower.contains('/') && !SYSTEM.iter().any(|it| path.starts_with(it));
+    is_named_so || is_cxx_library && (pass.input.role == Role::Cuda || pass.outline.mentions_device())
 }

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use super::warp_size;
+use crate::config::Warp;
 use crate::diagnostic::{Code, Locator};
 use crate::lex::{Kind, Source, Token, Tokens, Verb};
 use crate::preprocess::{definition_of, is_rocm_macro, number};
-use crate::syntax::{Entity, expression};
+use crate::syntax::Entity;
 use crate::translate::{Pass, Phase, Role, Rule, Width};
 
 pub const RULE: Rule = Rule {
@@ -37,15 +39,16 @@ fn run(pass: &mut Pass, words: &[Token]) {
 fn mention(pass: &mut Pass, word: Token) {
     let source = pass.source;
     let name = source.text(word);
+    // Under `--warp 32`, torch's names have become 32.
+    if pass.context.target.warp == Warp::Lanes32 && !pass.edits.is_free(word.range()) {
+        return;
+    }
     if name.starts_with(b"C10_") || name.starts_with(b"__") {
         if pass.arms.testing_at(word.start).is_none() {
             record(pass, word.range(), || format!("it uses `{}`", source.string(word)));
         }
-    } else if name == b"warp_size" && source.precedes(word, "(") {
-        let owner = |name: Token| expression::qualifier(source, name)?.1;
-        if source.says(owner(word), "cuda") && source.says(owner(word).and_then(owner), "at") {
-            record(pass, word.range(), || "it uses `at::cuda::warp_size()`".into());
-        }
+    } else if name == b"warp_size" && warp_size::is_torchs_function(pass, word) {
+        record(pass, word.range(), || "it uses `at::cuda::warp_size()`".into());
     } else if source.after(word.end).take(3).map(|token| source.text(token)).eq(["=", "64", ";"].map(str::as_bytes)) {
         record(pass, word.range(), || format!("it sets `{}` to 64", source.string(word)));
     }
@@ -60,7 +63,7 @@ fn directives(pass: &mut Pass) {
         if is_rocm_macro(source.text(name)) && arms.is_live(name.start) {
             pass.facts.defined_rocm_macros.push(source.string(name));
         }
-        if source.says(source.next(name), "64") && names_width(source, name) {
+        if source.says(source.next(name), "64") && after_width(source, name).is_some_and(|rest| rest.is_empty()) {
             let why = || format!("it defines `{}` as 64", source.string(name));
             pass.attempt(name.range(), |pass| record(pass, name.range(), why));
         }
@@ -72,7 +75,7 @@ fn directives(pass: &mut Pass) {
             done = arm.body.end;
         }
     }
-    if pass.input.role == Role::Hip && pass.facts.supplied.is_empty() {
+    if pass.input.role == Role::Hip && pass.facts.supplied.is_empty() && pass.context.target.warp != Warp::Lanes32 {
         record(pass, source.start()..source.start(), || "it is written in HIP".into());
     }
 }
@@ -95,13 +98,13 @@ fn rocm_arm(pass: &mut Pass, body: Range<usize>) {
         {
             let lower = source.string(token).to_ascii_lowercase();
             if lower.starts_with("__shfl")
-                || lower.contains("warp") && !lower.contains("warps")
+                || lower.contains("warp") && !lower.contains("warps") && !lower.contains("tile")
                 || lower.contains("wavefront")
             {
                 warp_word = Some(token);
             }
             pass.attempt(token.range(), |pass| {
-                if names_width(source, token) && is_set_to_other_than_32(pass, token) {
+                if after_width(source, token).is_some() && is_set_to_other_than_32(pass, token) {
                     record(pass, token.range(), || format!("it sets `{}` for ROCm", source.string(token)));
                 }
             });
@@ -118,14 +121,16 @@ fn may_name_lanes(word: &[u8]) -> bool {
     word.starts_with(b"__shfl") || word.windows(2).any(|pair| pair[0] | 0x20 == b'w' && pair[1] | 0x20 == b'a')
 }
 
-fn names_width(source: &Source, word: Token) -> bool {
-    let lower = source.string(word).to_ascii_lowercase();
-    let group =
-        lower.contains("warp") && !lower.contains("warps") || lower.contains("wave") && !lower.contains("waves");
-    let measure = ["size", "width", "threads", "lanes"].iter().any(|part| lower.contains(part));
-    group && (measure || matches!(&lower[..], "warp" | "kwarp" | "wavefront"))
-        || lower.contains("warpsize")
-        || lower.contains("wavesize")
+/// What follows the part of a name that speaks of a warp's width. `WARP_TILE_SIZE` has no such part.
+fn after_width(source: &Source, word: Token) -> Option<String> {
+    let name = source.string(word).to_ascii_lowercase().replace('_', "");
+    let is_whole = matches!(&name[..], "warp" | "kwarp" | "wavefront");
+    let ends = ["warp", "wave", "wavefront"].iter().flat_map(|group| {
+        let measured = ["size", "width", "threads", "lanes"].map(|measure| format!("{group}{measure}"));
+        let counted = ["threadsper", "lanesper", "threadsin", "sizeof"].map(|count| format!("{count}{group}"));
+        measured.into_iter().chain(counted).filter_map(|part| Some(name.find(&part)? + part.len()))
+    });
+    ends.max().or(is_whole.then_some(name.len())).map(|end| name[end..].to_owned())
 }
 
 fn is_set_to_other_than_32(pass: &Pass, name: Token) -> bool {
@@ -145,6 +150,12 @@ fn is_set_to_other_than_32(pass: &Pass, name: Token) -> bool {
 
 /// The first evidence stands, unless a later one depends on no ROCm macro.
 fn record(pass: &mut Pass, range: Range<usize>, why: impl FnOnce() -> String) {
+    if pass.context.target.warp == Warp::Lanes32 {
+        return pass.report(Code::MixedWarps, range, "own width", || {
+            let help = "make it 32 for ROCm too, or leave out --warp 32";
+            (format!("warps have 32 lanes under --warp 32, but this file picks its own width: {}", why()), help.into())
+        });
+    }
     if pass.facts.width.as_ref().is_some_and(|width| width.rocm_macros.is_empty()) || !pass.arms.is_live(range.start) {
         return;
     }

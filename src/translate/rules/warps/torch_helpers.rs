@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 
+use crate::config::Warp;
 use crate::diagnostic::Code;
 use crate::lex::Token;
 use crate::mappings::Header;
@@ -38,7 +39,8 @@ fn run(pass: &mut Pass, words: &[Token]) {
     let signs = || {
         SIGNS.find_iter(source.bytes).map(|it| [Sign::IncludesHelpers, Sign::KnowsWideWarps][it.pattern().as_usize()])
     };
-    let sign = LazyCell::new(|| signs().max());
+    let is_narrow = pass.context.target.warp == Warp::Lanes32;
+    let sign = LazyCell::new(|| signs().filter(|&sign| !is_narrow || sign != Sign::KnowsWideWarps).max());
     if pass.context.target.torch.is_some() {
         pass.each(words, |pass, word| _ = port(pass, word, *sign));
     }

@@ -1,0 +1,62 @@
+// The operators that HIP gives its vectors and CUDA does not. They serve code that was written for HIP. Each is a
+// template that takes a conversion to reach, so any operator of the project's own is the better match.
+#ifndef HIPIFY_VECTOR_OPERATORS_H
+#define HIPIFY_VECTOR_OPERATORS_H
+
+// A vector of `n` elements, or a number that stands for each of them.
+#define HIPIFY_OPERAND(n) ::hipify::vectors::operand<T, n>
+#define HIPIFY_OPERATOR     \
+    template <class = void> \
+    friend __host__ __device__
+
+#define HIPIFY_FILLED(n, value)                            \
+    HIP_vector_type result;                                \
+    for (unsigned i = 0; i < n; ++i) result[i] = T(value); \
+    return result;
+
+#define HIPIFY_BINARY(n, op)                                                                       \
+    HIPIFY_OPERATOR HIP_vector_type operator op(HIPIFY_OPERAND(n) a, HIPIFY_OPERAND(n) b) {        \
+        HIPIFY_FILLED(n, a.at[i] op b.at[i]);                                                      \
+    }                                                                                              \
+    HIPIFY_OPERATOR HIP_vector_type& operator op##=(HIP_vector_type & a, HIPIFY_OPERAND(n) b) {    \
+        for (unsigned i = 0; i < n; ++i) a[i] = T(a[i] op b.at[i]);                                \
+        return a;                                                                                  \
+    }
+
+#define HIPIFY_UNARY(n, op) \
+    HIPIFY_OPERATOR HIP_vector_type operator op(HIPIFY_OPERAND(n) a) { HIPIFY_FILLED(n, op a.at[i]); }
+
+#define HIPIFY_STEP(n, op)                                              \
+    HIPIFY_OPERATOR HIP_vector_type& operator op(HIP_vector_type & a) { \
+        for (unsigned i = 0; i < n; ++i) op a[i];                       \
+        return a;                                                       \
+    }                                                                   \
+    HIPIFY_OPERATOR HIP_vector_type operator op(HIP_vector_type & a, int) { HIPIFY_FILLED(n, a[i] op); }
+
+#define HIPIFY_COMPARISON(n, op, if_equal)                                       \
+    HIPIFY_OPERATOR bool operator op(HIPIFY_OPERAND(n) a, HIPIFY_OPERAND(n) b) { \
+        bool equal = true;                                                       \
+        for (unsigned i = 0; i < n; ++i) equal &= a.at[i] == b.at[i];            \
+        return equal == if_equal;                                                \
+    }
+
+// They are friends, because a conversion leaves nothing to deduce the vector's type from.
+#define HIPIFY_VECTOR_OPERATORS(n) \
+    HIPIFY_BINARY(n, +)            \
+    HIPIFY_BINARY(n, -)            \
+    HIPIFY_BINARY(n, *)            \
+    HIPIFY_BINARY(n, /)            \
+    HIPIFY_BINARY(n, %)            \
+    HIPIFY_BINARY(n, &)            \
+    HIPIFY_BINARY(n, |)            \
+    HIPIFY_BINARY(n, ^)            \
+    HIPIFY_BINARY(n, <<)           \
+    HIPIFY_BINARY(n, >>)           \
+    HIPIFY_UNARY(n, -)             \
+    HIPIFY_UNARY(n, ~)             \
+    HIPIFY_STEP(n, ++)             \
+    HIPIFY_STEP(n, --)             \
+    HIPIFY_COMPARISON(n, ==, true) \
+    HIPIFY_COMPARISON(n, !=, false)
+
+#endif

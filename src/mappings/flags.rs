@@ -1,0 +1,35 @@
+//! The compiler's flags under which CUDA code means what it means to nvcc.
+
+/// The response file in OUT that holds them.
+pub const FILE: &str = "hipify.flags";
+
+/// For compiles of CUDA files. C++ leaves all this undefined, nvcc does the obvious thing, and real code relies on it.
+pub const COMPILE: [&str; 10] = [
+    // Memory that is written as one type and read as another.
+    "-fno-strict-aliasing",
+    // A function that ends without its `return`.
+    "-fno-strict-return",
+    // A variable that only one lane has set, passed to a function that broadcasts it.
+    "-Xclang",
+    "-no-enable-noundef-analysis",
+    // A float that is too large for the integer that it is cast to.
+    "-Xarch_device",
+    "-fno-strict-float-cast-overflow",
+    // nvcc does not optimize host code unless it is asked to, so sums there wrap.
+    "-Xarch_host",
+    "-fwrapv",
+    "-Xarch_device",
+    KEEP_BRANCHES,
+];
+
+/// For a link that optimizes relocatable device code.
+pub const LINK: [&str; 2] = ["-Xoffload-linker", KEEP_BRANCHES];
+
+/// Stops clang from joining two branches on one condition into one path, which keeps lanes from meeting between them.
+const KEEP_BRANCHES: &str = "-mllvm=-simplifycfg-max-small-block-size=-1";
+
+/// One file serves compiles and links, so neither may warn of what only the other uses.
+pub fn text() -> String {
+    let all = [&["--start-no-unused-arguments"][..], &COMPILE, &LINK, &["--end-no-unused-arguments"]].concat();
+    all.iter().flat_map(|flag| [*flag, if flag.starts_with("-X") { " " } else { "\n" }]).collect()
+}

@@ -1,0 +1,68 @@
+//! Which vectors a unit gets. Ours take the place of HIP's header, so the unit's first lines must decide.
+
+use std::ops::BitOrAssign;
+
+use super::Role;
+use crate::mappings::{Header, Needs};
+
+/// These include HIP's header for it, themselves or through hipCUB.
+const REACH_BFLOAT16: [Header; 3] = [Header::Bf16Type, Header::CubCore, Header::WmmaFragment];
+
+/// What a file shows, alone or with all that it includes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct VectorSigns {
+    pub are_named: bool,
+    /// It defines a type with one of their names, most likely for a build without CUDA.
+    pub are_own: bool,
+    /// It declares one, as `struct float3;`, which is CUDA's unless the project has its own.
+    pub are_declared: bool,
+    pub includes_hip: bool,
+    pub includes_bfloat16: bool,
+    /// Code that was written for HIP calls a constructor.
+    pub are_constructed: bool,
+    /// It includes a library that may do so.
+    pub may_be_constructed: bool,
+}
+
+impl BitOrAssign for VectorSigns {
+    fn bitor_assign(&mut self, other: Self) {
+        self.are_named |= other.are_named;
+        self.are_own |= other.are_own;
+        self.are_declared |= other.are_declared;
+        self.includes_hip |= other.includes_hip;
+        self.includes_bfloat16 |= other.includes_bfloat16;
+        self.are_constructed |= other.are_constructed;
+        self.may_be_constructed |= other.may_be_constructed;
+    }
+}
+
+impl VectorSigns {
+    /// With what these compatibility headers include.
+    pub fn through(mut self, needs: Needs) -> Self {
+        self.includes_hip |= needs.includes(Header::Builtin) || needs.includes(Header::ApiCore);
+        self.includes_bfloat16 |= REACH_BFLOAT16.iter().any(|&header| needs.includes(header));
+        self
+    }
+
+    /// The macros that a unit defines before `vectors.h`, or `None` if it does without that header.
+    pub fn macros(self, role: Role) -> Option<&'static str> {
+        let are_cudas = role != Role::Host || self.includes_hip && !self.are_own;
+        (self.are_named && are_cudas).then_some(match self {
+            _ if role == Role::Hip => "",
+            Self { are_constructed: true, .. } => "",
+            Self { may_be_constructed: true, .. } => "#define HIPIFY_PLAIN_VECTORS (__cplusplus >= 202002L)\n",
+            Self { includes_bfloat16: true, .. } => "#define HIPIFY_PLAIN_VECTORS 1\n#define HIPIFY_REACHES_BFLOAT16\n",
+            _ => "#define HIPIFY_PLAIN_VECTORS 1\n",
+        })
+    }
+}
+
+#[test]
+fn each_header_that_includes_bfloat16_is_listed() {
+    let all = crate::mappings::all_rows().fold(Needs::NONE, |all, row| all | row.needs).closure();
+    for header in all.headers() {
+        let text = header.text(&Default::default());
+        let includes = text.contains("<hip/hip_bf16.h>") || text.contains("<hipcub/");
+        assert!(!includes || VectorSigns::default().through(header.into()).includes_bfloat16, "{header:?}");
+    }
+}
