@@ -1,5 +1,5 @@
-// HIP's bfloat16, with CUDA's comparisons of pairs. HIP's header needs HIP's compiler, so a host compiler gets types
-// of the same names and layout.
+// HIP's bfloat16, with CUDA's conversions and comparisons of pairs. HIP's header needs HIP's compiler, so a host
+// compiler gets types of the same names and layout.
 #ifndef HIPIFY_BF16_TYPE_H
 #define HIPIFY_BF16_TYPE_H
 #include "half_compare.h"
@@ -9,7 +9,38 @@ extern "C++" {
 #ifdef __HIP__
 
 #ifndef __HIPCC_RTC__
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+namespace hipify {
+namespace builtin {
+
+// In HIP's header a cast to an integer wraps, and one from a wide number leads to a second rounding.
+template <class To, class From> struct bfloat_casting {
+    typedef typename std::decay<From>::type Plain;
+    static constexpr bool saturates = __is_integral(To) && !__is_same(To, bool) && __is_floating_point(Plain);
+    static constexpr bool narrows = __is_floating_point(To) && sizeof(To) <= 4 && __is_arithmetic(Plain) && sizeof(Plain) >= 4;
+};
+template <class To, class From, class Kind = bfloat_casting<To, From>>
+HIPIFY_ANYWHERE_FN typename only_if<Kind::saturates, To>::type bfloat_cast(From x) { return cast_to<To>(float(x)); }
+template <class To, class From, class Kind = bfloat_casting<To, From>>
+HIPIFY_ANYWHERE_FN typename only_if<Kind::narrows, To>::type bfloat_cast(From x) { return To(odd_float(x)); }
+template <class To, class From, class Kind = bfloat_casting<To, From>>
+constexpr typename only_if<!Kind::saturates && !Kind::narrows, To>::type bfloat_cast(From&& x) {
+    return static_cast<To>(static_cast<From&&>(x));
+}
+
+}  // namespace builtin
+}  // namespace hipify
+
+// The casts are in plain members, which nothing outside the class can overload or specialize.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wkeyword-macro"
+#define static_cast hipify::builtin::bfloat_cast
 #include <hip/hip_bf16.h>
+#undef static_cast
+#pragma clang diagnostic pop
 #endif
 
 // HIP's own compare the wrong elements, or hold when only one element agrees.

@@ -8,48 +8,47 @@ extern "C++" {
 
 struct __half;
 struct __half2;
+struct __half_raw;
 
 namespace hipify {
 namespace builtin {
 template <class T, class Wanted> struct if_same {};
 template <class T> struct if_same<T, T> { typedef int type; };
+
+// It derives from HIP's, the only type that a volatile half can be assigned. As a template it lets HIP's types stay
+// incomplete until it is used.
+template <class Base> struct half_raw : Base {
+    half_raw() = default;
+    constexpr half_raw(const Base& raw) : Base(raw) {}
+#ifdef __HIP__
+    constexpr half_raw(unsigned short bits) : Base(__extension__ Base{.x = bits}) {}
+    // For a project's own ROCm code, which expects HIP's initializer.
+    template <class T, typename if_same<T, _Float16>::type = 0, class = void>
+    constexpr half_raw(T number) : Base{number} {}
+#else
+    constexpr half_raw(unsigned short bits) : Base{bits} {}
+#endif
+    template <class T, typename if_same<T, __half>::type = 0>
+    HIPIFY_ANYWHERE_FN half_raw(const T& value) : Base(value.operator Base()) {}
+    template <class T, typename if_same<T, __half>::type = 0>
+    HIPIFY_ANYWHERE_FN half_raw(const volatile T& value) : Base(value.operator Base()) {}
+};
 }  // namespace builtin
 }  // namespace hipify
 
-// Converts to and from HIP's `Value`, which may be incomplete until then.
-#define HIPIFY_RAW_OF(Raw, Value)                                                                       \
-    template <class T, typename hipify::builtin::if_same<T, Value>::type = 0>                           \
-    HIPIFY_ANYWHERE_FN Raw(const T& value) : Raw(hipify::builtin::bits_as<Raw>(value)) {}               \
-    template <class T, typename hipify::builtin::if_same<T, Value>::type = 0>                           \
-    HIPIFY_ANYWHERE_FN operator T() const {                                                             \
-        return hipify::builtin::bits_as<T>(*this);                                                      \
-    }
+typedef hipify::builtin::half_raw<__half_raw> hipify_half_raw;
 
-// `data` is for a project's own ROCm code, which expects HIP's member.
-struct alignas(2) hipify_half_raw {
-    union {
-        unsigned short x;
-#ifdef __HIP__
-        _Float16 data;
-#endif
-    };
-    hipify_half_raw() = default;
-    constexpr hipify_half_raw(unsigned short bits) : x(bits) {}
-#ifdef __HIP__
-    template <class T, typename hipify::builtin::if_same<T, _Float16>::type = 0, class = void>
-    constexpr hipify_half_raw(T number) : data(number) {}
-#endif
-    HIPIFY_RAW_OF(hipify_half_raw, __half)
-};
-
+// It converts to and from HIP's pair, which may be incomplete until then.
 struct alignas(4) hipify_half2_raw {
     unsigned short x, y;
     hipify_half2_raw() = default;
     constexpr hipify_half2_raw(unsigned short low, unsigned short high = 0) : x(low), y(high) {}
-    HIPIFY_RAW_OF(hipify_half2_raw, __half2)
+    template <class T, typename hipify::builtin::if_same<T, __half2>::type = 0>
+    HIPIFY_ANYWHERE_FN hipify_half2_raw(const T& value) : hipify_half2_raw(hipify::builtin::bits_as<hipify_half2_raw>(value)) {}
+    template <class T, typename hipify::builtin::if_same<T, __half2>::type = 0>
+    HIPIFY_ANYWHERE_FN operator T() const { return hipify::builtin::bits_as<T>(*this); }
 };
 
-#undef HIPIFY_RAW_OF
 }  // extern "C++"
 #else
 typedef struct { unsigned short x; } hipify_half_raw;

@@ -83,7 +83,20 @@ HIPIFY_ANYWHERE_FN float bfloat_bits_to_float(unsigned short bits) { return bits
 // Cuts off the fraction as NVIDIA's GPUs do: the result saturates, and a NaN gives 0, or only the top bit of 64.
 template <class I, class F> HIPIFY_ANYWHERE_FN I saturate_to(F x) {
     if (is_nan(float(x))) return I(sizeof(I) == 8 || (sizeof(I) == 4 && sizeof(F) == 8) ? 1ull << (8 * sizeof(I) - 1) : 0);
+#ifdef __HIP_DEVICE_COMPILE__
+    // A float holds these limits, and clamping to them is one instruction.
+    if (sizeof(I) <= 2 && sizeof(F) == 4)
+        return I(__builtin_fminf(__builtin_fmaxf(float(x), float(range<I>::low)), float(range<I>::high)));
+#endif
     return x >= F(range<I>::high) ? I(range<I>::high) : x <= F(range<I>::low) ? I(range<I>::low) : I(x);
+}
+
+// What casting a half or a bfloat16 gives. The GPU's own conversion to 32 bits saturates already.
+template <class I> HIPIFY_ANYWHERE_FN I cast_to(float x) {
+#ifdef __HIP_DEVICE_COMPILE__
+    if (sizeof(I) == 4) return I(x);
+#endif
+    return saturate_to<I>(x);
 }
 
 #ifdef __HIP__

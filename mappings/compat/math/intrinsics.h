@@ -26,6 +26,11 @@ HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_fns(unsigned mask, unsigned bas
     return __fns32(mask, base, offset);
 }
 
+// HIP's subtracts with a sign, which overflows.
+HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_sad(int a, int b, unsigned sum) {
+    return unsigned(a > b ? a : b) - unsigned(a > b ? b : a) + sum;
+}
+
 // One instruction, where HIP's goes through memory unless the selector is a constant.
 HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_byte_perm(unsigned low, unsigned high, unsigned selector) {
     unsigned spread = (selector & 0x77) | (selector & 0x7700) << 8;
@@ -35,6 +40,10 @@ HIPIFY_YIELDING HIPIFY_DEVICE_FN unsigned hipify_byte_perm(unsigned low, unsigne
 // HIP's lets a NaN through.
 HIPIFY_YIELDING HIPIFY_DEVICE_FN float hipify_saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
 HIPIFY_YIELDING HIPIFY_DEVICE_FN float hipify_tanhf(float x) { return ::tanhf(x); }
+
+// HIP's are the bare instructions, which take a denormal for zero whatever the flags.
+HIPIFY_YIELDING HIPIFY_DEVICE_FN float hipify_log2f(float x) { return __builtin_log2f(x); }
+HIPIFY_YIELDING HIPIFY_DEVICE_FN float hipify_exp10f(float x) { return __builtin_exp2f(x * 3.32192809f); }
 
 HIPIFY_YIELDING HIPIFY_ANYWHERE_FN unsigned short hipify_bswap16(unsigned short x) { return __builtin_bswap16(x); }
 HIPIFY_YIELDING HIPIFY_ANYWHERE_FN unsigned hipify_bswap32(unsigned x) { return __builtin_bswap32(x); }

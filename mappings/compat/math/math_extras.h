@@ -1,7 +1,7 @@
 // Functions of CUDA's math library that HIP lacks, lacks on the host, or has only for double.
 #ifndef HIPIFY_MATH_EXTRAS_H
 #define HIPIFY_MATH_EXTRAS_H
-#include "builtin.h"
+#include "math_library.h"
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
 

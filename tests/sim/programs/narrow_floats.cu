@@ -138,6 +138,21 @@ FN void mini_floats() {
     CASE(many, __nv_cvt_float_to_fp4(f(i), __NV_E2M1, cudaRoundZero)) CASE(256, __nv_cvt_fp4x2_to_halfraw2(i, __NV_E2M1))
     CASE(many, __nv_cvt_double2_to_fp6x2(make_double2(d(i), -d(i)), __NV_E3M2, cudaRoundZero))
     CASE(every, __nv_cvt_fp6x2_to_halfraw2(i, __NV_E2M3))
+    CASE(256, __nv_cvt_fp4_to_halfraw(i, __NV_E2M1)) CASE(256, __nv_cvt_fp6_to_halfraw(i, __NV_E3M2))
+    CASE(256, __nv_bfloat16(__nv_cvt_e8m0_to_bf16raw(i))) CASE(every, __nv_cvt_bfloat16raw_to_e8m0(b(i), __NV_NOSAT, cudaRoundPosInf))
+#define FLOATS make_float2(f(i * 16), f(i * 5))
+#define DOUBLES make_double2(d(i * 16), d(i * 5))
+#define TO_FP4(function, x) CASE(4096, function(x, __NV_E2M1, cudaRoundNearest))
+#define TO_FP6(function, x) CASE(4096, function(x, __NV_E2M3, cudaRoundNearest))
+    TO_FP4(__nv_cvt_double_to_fp4, d(i * 16)) TO_FP4(__nv_cvt_halfraw_to_fp4, h(i * 17)) TO_FP4(__nv_cvt_bfloat16raw_to_fp4, b(i * 17))
+    TO_FP4(__nv_cvt_float2_to_fp4x2, FLOATS) TO_FP4(__nv_cvt_double2_to_fp4x2, DOUBLES)
+    TO_FP4(__nv_cvt_halfraw2_to_fp4x2, X(__half2)) TO_FP4(__nv_cvt_bfloat16raw2_to_fp4x2, X(__nv_bfloat162))
+    TO_FP6(__nv_cvt_float_to_fp6, f(i * 16)) TO_FP6(__nv_cvt_double_to_fp6, d(i * 16)) TO_FP6(__nv_cvt_float2_to_fp6x2, FLOATS)
+    TO_FP6(__nv_cvt_halfraw_to_fp6, h(i * 17)) TO_FP6(__nv_cvt_bfloat16raw_to_fp6, b(i * 17))
+    TO_FP6(__nv_cvt_halfraw2_to_fp6x2, X(__half2)) TO_FP6(__nv_cvt_bfloat16raw2_to_fp6x2, X(__nv_bfloat162))
+    CASE(4096, __nv_cvt_float2_to_fp8x2(FLOATS, __NV_NOSAT, __NV_E5M2)) CASE(4096, __nv_cvt_double2_to_fp8x2(DOUBLES, __NV_SATFINITE, __NV_E4M3))
+    CASE(4096, __nv_cvt_bfloat16raw2_to_fp8x2(X(__nv_bfloat162), __NV_SATFINITE, __NV_E5M2))
+    CASE(4096, __nv_cvt_float2_to_e8m0x2(FLOATS, __NV_SATFINITE, cudaRoundPosInf)) CASE(4096, __nv_cvt_double2_to_e8m0x2(DOUBLES, __NV_NOSAT, cudaRoundZero))
 }
 
 FN void everything() { conversions(), comparisons(), arithmetic(), mini_floats(); }

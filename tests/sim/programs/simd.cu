@@ -58,7 +58,10 @@ __global__ void simd() {
     SIGNED(__vcmpgts2, __vcmpgts4, -(x > y)) UNSIGNED(__vcmpgtu2, __vcmpgtu4, -(x > y))
     SIGNED(__vcmpges2, __vcmpges4, -(x >= y)) UNSIGNED(__vcmpgeu2, __vcmpgeu4, -(x >= y))
     SIGNED(__vseteq2, __vseteq4, x == y) SIGNED(__vsetne2, __vsetne4, x != y)
-    SIGNED(__vsetlts2, __vsetlts4, x < y) UNSIGNED(__vsetgeu2, __vsetgeu4, x >= y)
+    SIGNED(__vsetlts2, __vsetlts4, x < y) UNSIGNED(__vsetltu2, __vsetltu4, x < y)
+    SIGNED(__vsetles2, __vsetles4, x <= y) UNSIGNED(__vsetleu2, __vsetleu4, x <= y)
+    SIGNED(__vsetgts2, __vsetgts4, x > y) UNSIGNED(__vsetgtu2, __vsetgtu4, x > y)
+    SIGNED(__vsetges2, __vsetges4, x >= y) UNSIGNED(__vsetgeu2, __vsetgeu4, x >= y)
 }
 
 __global__ void dot_products() {
@@ -70,17 +73,31 @@ __global__ void dot_products() {
     CHECK_EQ(__dp2a_hi(make_ushort2(1000, 2), make_uchar4(1, 1, 200, 3), 1u), 200007);
 }
 
+#define WORDS(s32, u32, each) EACH(int, s32(a, b, c), each) EACH(unsigned, u32(a, b, c), each)
+#define HALFWORDS(s16, u16x2, each) EACH(short, s16(a, b, c), each) EACH(u16, u16x2(a, b, c), each)
+#define RELU(s32, s16, arguments, each) EACH(int, s32 arguments, larger(each, 0)) EACH(short, s16 arguments, larger(each, 0))
+// These also tell whether the first operand won.
+#define TELLING(s32, u32, s16, u16x2, wins)                                                                       \
+    TELLING_ONE(int, s32, wins) TELLING_ONE(unsigned, u32, wins) TELLING_TWO(short, s16, wins) TELLING_TWO(u16, u16x2, wins)
+#define TELLING_ONE(E, function, wins) \
+    EACH(E, [&] { bool won; return function(a, b, &won); }(), wins ? x : y) EACH(E, [&] { bool won; function(a, b, &won); return won; }(), wins)
+#define TELLING_TWO(E, function, wins)                                              \
+    EACH(E, [&] { bool high; bool low; return function(a, b, &high, &low); }(), wins ? x : y) \
+    EACH(E, [&] { bool high; bool low; function(a, b, &high, &low); return high << 16 | low; }(), wins)
+
 __global__ void dpx() {
-    EACH(int, __vimax3_s32(a, b, c), larger(larger(x, y), z)) EACH(unsigned, __vimin3_u32(a, b, c), smaller(smaller(x, y), z))
-    EACH(short, __vimin3_s16x2(a, b, c), smaller(smaller(x, y), z)) EACH(u16, __vimax3_u16x2(a, b, c), larger(larger(x, y), z))
-    EACH(short, __vimin3_s16x2_relu(a, b, c), larger(smaller(smaller(x, y), z), 0))
-    EACH(int, __vimax_s32_relu(a, b), larger(larger(x, y), 0)) EACH(short, __vimin_s16x2_relu(a, b), larger(smaller(x, y), 0))
-    EACH(short, __viaddmax_s16x2(a, b, c), larger(E(x + y), z)) EACH(unsigned, __viaddmin_u32(a, b, c), smaller(E(x + y), z))
-    EACH(int, __viaddmin_s32_relu(a, b, c), larger(smaller(E(x + y), z), 0))
-    bool high, low;
-    CHECK(__vibmax_s32(-3, -3, &low) == -3 && low && __vibmin_u32(-1, 2, &low) == 2 && !low);
-    CHECK(__vibmax_s16x2(0xffff0005, 0x00010005, &high, &low) == 0x00010005 && !high && low);
-    CHECK(__vibmin_u16x2(0x0001ffff, 0x00020005, &high, &low) == 0x00010005 && high && !low);
+    WORDS(__vimax3_s32, __vimax3_u32, larger(larger(x, y), z)) HALFWORDS(__vimax3_s16x2, __vimax3_u16x2, larger(larger(x, y), z))
+    RELU(__vimax3_s32_relu, __vimax3_s16x2_relu, (a, b, c), larger(larger(x, y), z))
+    WORDS(__viaddmax_s32, __viaddmax_u32, larger(E(x + y), z)) HALFWORDS(__viaddmax_s16x2, __viaddmax_u16x2, larger(E(x + y), z))
+    RELU(__viaddmax_s32_relu, __viaddmax_s16x2_relu, (a, b, c), larger(E(x + y), z))
+    RELU(__vimax_s32_relu, __vimax_s16x2_relu, (a, b), larger(x, y))
+    TELLING(__vibmax_s32, __vibmax_u32, __vibmax_s16x2, __vibmax_u16x2, x >= y)
+    WORDS(__vimin3_s32, __vimin3_u32, smaller(smaller(x, y), z)) HALFWORDS(__vimin3_s16x2, __vimin3_u16x2, smaller(smaller(x, y), z))
+    RELU(__vimin3_s32_relu, __vimin3_s16x2_relu, (a, b, c), smaller(smaller(x, y), z))
+    WORDS(__viaddmin_s32, __viaddmin_u32, smaller(E(x + y), z)) HALFWORDS(__viaddmin_s16x2, __viaddmin_u16x2, smaller(E(x + y), z))
+    RELU(__viaddmin_s32_relu, __viaddmin_s16x2_relu, (a, b, c), smaller(E(x + y), z))
+    RELU(__vimin_s32_relu, __vimin_s16x2_relu, (a, b), smaller(x, y))
+    TELLING(__vibmin_s32, __vibmin_u32, __vibmin_s16x2, __vibmin_u16x2, x <= y)
 }
 
 __global__ void bits() {
