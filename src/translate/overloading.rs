@@ -36,11 +36,18 @@ pub fn builtin(word: &[u8]) -> Option<Builtin> {
 pub fn unmarked<'a>(pass: &Pass<'a>, name: Token) -> Option<&'a Declaration> {
     let (source, function) = (pass.source, pass.outline.declared_by(name).ok()??);
     // A template gives way to HIP's function, as it did not have to in CUDA, but marking it would not change that.
-    let is_plain = function.entity == Entity::Function && function.qualifier.is_empty() && !function.is_template;
+    let is_plain = function.entity == Entity::Function && !function.is_template;
     // A friend must be declared as it is defined.
     let is_free = matches!(pass.outline.scope_at(name.start), Ok(Scope::Namespace | Scope::Macro))
         || function.has_specifier(source, "friend");
-    (is_plain && is_free && !function.has_specifier(source, "HIPIFY_OWN")).then_some(function)
+    let is_marked = function.has_specifier(source, "HIPIFY_OWN");
+    (is_plain && is_free && !is_marked && !is_member(pass, function)).then_some(function)
+}
+
+/// Whether a definition's qualifier names anything but a namespace.
+fn is_member(pass: &Pass, function: &Declaration) -> bool {
+    let owner = expression::qualifier(pass.source, function.name).and_then(|(_, owner)| owner);
+    owner.is_some_and(|it| !pass.lookup.declaration_of(it).is_ok_and(|it| it.entity == Entity::Namespace))
 }
 
 /// The kind of each parameter, if all are of CUDA's own types. In device code, a type that cannot be told counts.
@@ -67,7 +74,8 @@ fn may_be_given_builtin(pass: &Pass, name: Token) -> bool {
     uses.is_empty() || !uses.iter().all(is_own)
 }
 
-pub fn mark(pass: &mut Pass, name: Token) {
-    pass.edits.insert(name.start, "HIPIFY_OWN ");
-    pass.need(name.start, Header::Own);
+pub fn mark(pass: &mut Pass, function: &Declaration) {
+    let at = if function.qualifier.is_empty() { function.name.start } else { function.qualifier.start };
+    pass.edits.insert(at, "HIPIFY_OWN ");
+    pass.need(at, Header::Own);
 }

@@ -70,8 +70,10 @@ fn mark(pass: &mut Pass, name: Token) {
     let is_candidate = may_be_head(pass.source, name) && pass.edits.is_free(name.range());
     let Some(function) = is_candidate.then(|| overloading::unmarked(pass, name)).flatten() else { return };
     let is_common_word = matches!(pass.source.text(name), b"min" | b"max");
-    if function.body.is_some() && !is_common_word || overloading::builtin_parameters(pass, function).is_some() {
-        overloading::mark(pass, name);
+    // A qualified definition must match its declaration, which was marked by its parameters.
+    let is_first = function.body.is_some() && function.qualifier.is_empty();
+    if is_first && !is_common_word || overloading::builtin_parameters(pass, function).is_some() {
+        overloading::mark(pass, function);
     }
 }
 
@@ -79,9 +81,9 @@ fn mark(pass: &mut Pass, name: Token) {
 fn may_be_head(source: &Source, name: Token) -> bool {
     let is_called = source.bytes.get(name.end).is_some_and(|&next| next == b'(' || next.is_ascii_whitespace());
     let follows_type = || {
-        source
-            .previous(name)
-            .is_some_and(|it| matches!(it.kind, Kind::Word | Kind::Punct(b'*' | b'&' | b'>' | b')' | b']')))
+        let ends_type = |it: Token| matches!(it.kind, Kind::Word | Kind::Punct(b'*' | b'&' | b'>' | b')' | b']'));
+        source.previous(name).is_some_and(ends_type)
+            || source.follows(name, "::") && source.arguments(name).is_some_and(|it| source.precedes(it.1, "{"))
     };
     let ends_head = |close: Token| {
         source.next(close).is_some_and(|it| matches!(it.kind, Kind::Word | Kind::Punct(b'{' | b';')))

@@ -31,6 +31,6 @@ fn mark(pass: &mut Pass, word: Token) {
         && let Some(function) = overloading::unmarked(pass, word)
         && overloading::builtin_parameters(pass, function).is_some_and(|kinds| kinds.contains(&Builtin::Compound))
     {
-        overloading::mark(pass, word);
+        overloading::mark(pass, function);
     }
 }
