@@ -211,7 +211,7 @@ constexpr int f(int width = warpSize); int n = warpSize; constexpr int m = trait
 #if __AMDGCN_WAVEFRONT_SIZE == 64 //~ removed-feature
 #endif
 #ifdef __AMDGCN_WAVEFRONT_SIZE__
-int asked = __AMDGCN_WAVEFRONT_SIZE__;
+int asked = __AMDGCN_WAVEFRONT_SIZE__; // hipify-rs: ignore[mixed-warps]
 #endif
 hipblasDatatype_t type; //~ LATER
 ";
@@ -237,7 +237,7 @@ fn a_library_for_nvidia_alone_is_one_finding() {
     assert_eq!(found(&sandbox, &["src/a.cu"]), [library[1].clone()]);
     expect_in(
         &[
-            ("k.cu", "#include \"optix_util.h\"\n#include <cute/cute.h>\n#include <optix.h> //~ nvidia-library\n"),
+            ("k.cu", "#include \"optix_util.h\"\n#include <cute/cute.h> //~ unresolved-include\n#include <optix.h> //~ nvidia-library\n"),
             ("optix_util.h", ""),
         ],
         &[],

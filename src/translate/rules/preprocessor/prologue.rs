@@ -1,6 +1,7 @@
 //! Where the prologue goes, what it must set first, and whether it must bring what nvcc includes unasked.
 
 use crate::lex::{Directive, Kind, Source, Token, Verb};
+use crate::mappings::Header;
 use crate::translate::{Pass, Phase, Role, Rule};
 
 pub const RULE: Rule = Rule { name: "prologue", task: "place the first lines", phase: Phase::Finish, words: &[], run };
@@ -51,8 +52,10 @@ fn run(pass: &mut Pass, _: &[Token]) {
             (pass.prologue.at, after_setting) = (done + 1, false);
         }
     }
+    // An earlier translation has put `vectors.h` above the runtime's header.
+    let has_vectors = pass.facts.supplied.includes(Header::Vectors) || pass.prologue.has_pasted_vectors;
     pass.prologue.runtime =
-        pass.input.role == Role::Cuda && !first_include.is_some_and(|include| is_runtime(pass, include));
+        pass.input.role == Role::Cuda && !has_vectors && !first_include.is_some_and(|include| is_runtime(pass, include));
     if pass.input.role != Role::Cuda {
         note_settings(pass);
     }
