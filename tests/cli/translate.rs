@@ -16,7 +16,7 @@ impl Sandbox {
 
     /// The names in `out`, but for the manifest and the compatibility headers.
     pub fn translations(&self) -> Vec<String> {
-        self.tree("out").into_keys().filter(|name| name != "hipify.json" && !name.starts_with("_hipify/")).collect()
+        self.tree("out").into_keys().filter(|name| !name.starts_with("hipify.") && !name.starts_with("_hipify/")).collect()
     }
 
     fn piped(&self, args: &[&str], input: &str) -> Run {

@@ -63,7 +63,7 @@ fn run(input: &Path, args: &[&str], flags: &str) -> Vec<u8> {
 
 fn translations(out: &Path) -> String {
     let is_translation =
-        |name: &String| !name.starts_with('.') && !name.starts_with("_hipify/") && name != "hipify.json";
+        |name: &String| !name.starts_with('.') && !name.starts_with("_hipify/") && !name.starts_with("hipify.");
     // Git would take a snapshot with a NUL for binary, and show no difference.
     let text = |name: &str| fs::read_to_string(out.join(name)).unwrap().replace('\0', "\\0");
     files(out).filter(is_translation).map(|name| format!("==== {name}\n{}\n", text(&name))).collect()

@@ -97,3 +97,5 @@ HIPIFY_VECTORS(double, double, double, 8, 16, 16)
 #endif
 
 #endif
+// A unit may include another, which says its own choice.
+#undef HIPIFY_PLAIN_VECTORS

@@ -144,8 +144,12 @@ fn is_set_to_other_than_32(pass: &Pass, name: Token) -> bool {
         Some(directive) => directive.verb == Verb::Define && source.bytes.get(name.end) != Some(&b'('),
         None => source.is_assigned(name) && !is_parameter(),
     };
-    let value = || source.after(name.end).find(|token| !token.is(b'=') && !token.is(b'(') && !token.is(b')'));
-    is_set && value().is_some_and(|first| number(source.text(first)) != Some(32))
+    let is_value = |token: &Token| !b"=():".iter().any(|&it| token.is(it)) && !source.precedes(*token, ":");
+    let is_32 = |first: Token| {
+        let follows_us = matches!(source.text(first), b"warpSize" | b"C10_WARP_SIZE" | b"warp_size");
+        number(source.text(first)) == Some(32) || follows_us && pass.context.target.warp == Warp::Lanes32
+    };
+    is_set && source.after(name.end).find(is_value).is_some_and(|first| !is_32(first))
 }
 
 /// The first evidence stands, unless a later one depends on no ROCm macro.
