@@ -1,0 +1,2 @@
+#include <ATen/ATen.h>
+__global__ void kernel(float4* out) { *out = {1}; }

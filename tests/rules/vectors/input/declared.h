@@ -1,0 +1,5 @@
+struct float3;
+void move(struct float3* to);
+namespace other {
+struct int2;
+}

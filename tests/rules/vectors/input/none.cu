@@ -1,0 +1,1 @@
+__global__ void kernel(float* out) { *out = 1; }

@@ -1,0 +1,1 @@
+__global__ void kernel(float4* out) { *out = {1}; }

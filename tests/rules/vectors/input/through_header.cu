@@ -1,0 +1,2 @@
+#include "declared.h"
+__global__ void kernel() {}
