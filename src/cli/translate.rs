@@ -68,7 +68,7 @@ pub fn run(Args { mut options, diff, in_place }: Args) -> Result<ExitCode> {
 }
 
 /// Our own builds pass these flags. Whoever compiles a translation must be told of them.
-fn name_flags(settings: &Settings, folder: &Canonical, units: &[Unit]) {
+pub fn name_flags(settings: &Settings, folder: &Canonical, units: &[Unit]) {
     if !settings.quiet && units.iter().any(|unit| unit.role == Role::Cuda) {
         let file = text::printable(&format!("{}/{}", Paths::here().show(folder), flags::FILE)).into_owned();
         note(format_args!("compile with @{file}, so that the optimizer keeps CUDA's meaning"));

@@ -14,7 +14,7 @@ impl Sandbox {
         self.run(&[&["src", "-o", "out"], flags].concat())
     }
 
-    /// The names in `out`, but for the manifest and the compatibility headers.
+    /// The names in `out`, but for the manifest, the flags and the compatibility headers.
     pub fn translations(&self) -> Vec<String> {
         self.tree("out").into_keys().filter(|name| !name.starts_with("hipify.") && !name.starts_with("_hipify/")).collect()
     }
@@ -33,10 +33,10 @@ fn a_tree_is_mirrored_and_only_cu_is_renamed() {
     let sandbox = Sandbox::new(&files);
     let before = sandbox.tree("src");
     let run = sandbox.mirror(&["-I", "src/a"]).ok();
-    assert_eq!(
-        (&run.stdout[..], &run.stderr[..]),
-        ("", "translated 3 files into out (3 written); 0 errors, 0 warnings\n")
-    );
+    let summary = "translated 3 files into out (3 written); 0 errors, 0 warnings\n\
+                   compile with @out/hipify.flags, so that the optimizer keeps CUDA's meaning\n";
+    assert_eq!((&run.stdout[..], &run.stderr[..]), ("", summary));
+    assert!(sandbox.read("out/hipify.flags").lines().any(|line| line == "-fno-strict-aliasing"));
     assert_eq!(sandbox.translations(), ["a/k.cuh", "a/k.hip", "m.cpp"]);
     assert_eq!(sandbox.read("out/a/k.hip"), TRANSLATION);
     assert_eq!(sandbox.tree("src"), before);

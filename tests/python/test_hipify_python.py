@@ -42,7 +42,7 @@ def test_files_get_torchs_names_and_includes_follow_them(shell):
     assert hipify(shell, "header_include_dirs=['include'], includes=here + '/*'") == expected
     assert (shell.path / "inner_hip.h").read_bytes().endswith(b"// caf\xe9\r\nusing Status = hipError_t;\r\n")
     compiler = f"{os.environ['ROCM_PATH']}/bin/hipcc"
-    shell.run(compiler, "--offload-arch=gfx942", "-c", "hip/k.hip", "-o", "build/k.o")
+    shell.run(compiler, "--offload-arch=gfx942", "@_hipify/hipify.flags", "-c", "hip/k.hip", "-o", "build/k.o")
     files = shell.files()
     again = hipify(shell, "header_include_dirs=['include']")
     assert again["cuda/k.cu"] == ["hip/k.hip", "[skipped, already hipified]"]

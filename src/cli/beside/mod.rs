@@ -21,10 +21,10 @@ use self::outputs::Outputs;
 use crate::config::{Settings, Spelling};
 use crate::error::{Error, IoContext, Result};
 use crate::lex::encoding;
-use crate::mappings::compat;
+use crate::mappings::{compat, flags};
 use crate::paths::{Canonical, between};
 use crate::project::{self, Mode, Translated};
-use crate::translate::Context;
+use crate::translate::{Context, Role};
 
 /// A translation whose includes are marked.
 struct Marked {
@@ -43,8 +43,8 @@ pub fn run() -> Result<ExitCode> {
         return caller::report(&outcomes).and(Ok(ExitCode::SUCCESS));
     }
 
-    let flags = request.flags.iter().map(OsString::from).chain(["--".into()]);
-    let settings = super::request::settings(flags.chain(sources.iter().map(OsString::from)), "hipify()")?;
+    let options = request.flags.iter().map(OsString::from).chain(["--".into()]);
+    let settings = super::request::settings(options.chain(sources.iter().map(OsString::from)), "hipify()")?;
     let settings = Settings { spelling: Spelling::Marked, output: None, ..settings };
     let context = Context::new(&settings)?;
     let done = translate(&settings, &context)?;
@@ -78,8 +78,14 @@ pub fn run() -> Result<ExitCode> {
         outcomes.push((source, path, status));
         results.insert(key, (path, status));
     }
+    let support = request.root.join(compat::FOLDER);
     for (name, text) in done.compat.texts(&context.target) {
-        generated::write(&request.root.join(compat::FOLDER).join(name), text.as_bytes())?;
+        generated::write(&support.join(name), text.as_bytes())?;
+    }
+    let has_cuda = done.units.iter().any(|unit| unit.role == Role::Cuda);
+    if has_cuda && generated::write(&support.join(flags::FILE), flags::text().as_bytes())? {
+        let folder = Canonical::existing(&support).context("read", &support)?;
+        super::translate::name_flags(&settings, &folder, &done.units);
     }
     outcomes.extend(sources.iter().zip(&keys).map(|(source, key)| (*source, results[key].0, results[key].1)));
     caller::report(&outcomes).and(Ok(ExitCode::SUCCESS))

@@ -1,27 +1,24 @@
 #include <cuda_runtime.h>
 
-// Known as properties by the declaration, or by the name.
-int read(const cudaDeviceProp& gpu, cudaDeviceProp* all, Context& context) {
-    int sum = gpu.major * 10 + gpu.minor;
-    sum += all->major + all[1].minor;
-    sum += context.deviceProps.major;
-    sum += (int)(*all).major;
-    return sum + get_properties<0>()->major;
+// The adapter fills in the stated numbers, so no use of them changes.
+int read(cudaDeviceProp* gpu, int* major) {
+    cudaGetDeviceProperties(gpu, 0);
+    cudaDeviceGetAttribute(major, cudaDevAttrComputeCapabilityMajor, 0);
+    auto& same = *gpu;
+    same.minor = 0;
+    return gpu->major * 10 + same.minor;
 }
 
-// A value that is set here would not be read back.
-void set(cudaDeviceProp& wanted) { wanted.major = 7; }
+// Torch's copy of the properties has AMD's.
+int through_torch() { return at::cuda::getCurrentDeviceProperties()->major; }
 
-// Left alone: another type's members, a method, and a plain variable.
-int other(Version version, Table properties, int major) { return version.major + properties.minor() + major; }
+// Left alone: another function of that name.
+int other(Context context) { return context.getDeviceProperties(0)->major; }
 
-// Code for ROCm means the GPU's real number.
+// Code for ROCm means the GPU's real number, and what it asks may be read by the code for CUDA.
 #ifdef __HIP_PLATFORM_AMD__
-int family(cudaDeviceProp& gpu) { return gpu.major; }
+int family(cudaDeviceProp& gpu, Version version) {
+    hipGetDeviceProperties(&gpu, 0);
+    return gpu.major + version.minor();
+}
 #endif
-
-// A class's own member may be private, and so is left alone.
-class Release { int major; int number() const { return this->major + (*this).major; } };
-
-// These compare, so the object is only what is in brackets.
-int compared(int n, cudaDeviceProp* gpu) { return n < 1 ? 0 : n > (*gpu).major; }

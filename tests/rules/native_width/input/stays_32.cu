@@ -8,3 +8,6 @@ __device__ int sum(int x, int warp_width = warpSize) { return x; }
 #define WAVE_SIZE 64
 #endif
 __device__ int first(int x) { return __shfl_sync(~0u, x, 0); }
+
+// Nor is the size of a tile.
+#define WARP_TILE_SIZE 64

@@ -27,3 +27,7 @@ __device__ auto atomicMin(double* p, double x) -> double { return x; }
 typedef float2 Point;
 __device__ Point* min(Point* a, Point* b) { return a; }
 __device__ Real max(Real a, Real b);
+
+// Marked where it is defined outside its namespace.
+namespace math { __device__ double atomicAdd(double* p, double x); }
+__device__ double math::atomicAdd(double* p, double x) { return x; }
