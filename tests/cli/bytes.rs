@@ -101,11 +101,11 @@ fn deep_and_repetitive_text_is_translated() {
 
 #[test]
 fn a_place_beyond_the_budget_is_reported_and_the_rest_is_ported() {
-    let launch = "cudaDeviceProp gpu; use(gpu.warpSize); __syncwarp();";
-    let text = format!("void f() {}{launch}{}\nvoid g() {{ {launch} }}\n", "{".repeat(100), "}".repeat(100));
+    let code = "while (more()) if (ready()) __syncthreads();";
+    let text = format!("void f() {}{code}{}\nvoid g() {{ {code} }}\n", "{".repeat(100), "}".repeat(100));
     let sandbox = Sandbox::new(&[("src/k.h", &text)]);
     sandbox.mirror(&[]).ok().says("k.h:1:138: warning[undecided]").says("too deeply nested");
-    assert!(sandbox.read("out/k.h").ends_with("void g() { hipDeviceProp_t gpu; use(hipify_major_of(gpu)); }\n"));
+    assert!(sandbox.read("out/k.h").ends_with("while (more()) { HIPIFY_IN_STEP if (ready()) __syncthreads(); } }\n"));
 }
 
 #[test]

@@ -237,7 +237,10 @@ fn a_library_for_nvidia_alone_is_one_finding() {
     assert_eq!(found(&sandbox, &["src/a.cu"]), [library[1].clone()]);
     expect_in(
         &[
-            ("k.cu", "#include \"optix_util.h\"\n#include <cute/cute.h> //~ unresolved-include\n#include <optix.h> //~ nvidia-library\n"),
+            (
+                "k.cu",
+                "#include \"optix_util.h\"\n#include <cute/cute.h> //~ unresolved-include\n#include <optix.h> //~ nvidia-library\n",
+            ),
             ("optix_util.h", ""),
         ],
         &[],

@@ -16,7 +16,10 @@ impl Sandbox {
 
     /// The names in `out`, but for the manifest, the flags and the compatibility headers.
     pub fn translations(&self) -> Vec<String> {
-        self.tree("out").into_keys().filter(|name| !name.starts_with("hipify.") && !name.starts_with("_hipify/")).collect()
+        self.tree("out")
+            .into_keys()
+            .filter(|name| !name.starts_with("hipify.") && !name.starts_with("_hipify/"))
+            .collect()
     }
 
     fn piped(&self, args: &[&str], input: &str) -> Run {
@@ -71,6 +74,15 @@ fn standard_output_is_self_contained_and_stable() {
     let once = sandbox.piped(&["-"], text).ok().says("#define HIPIFY_WARP_H").omits("#include \"").stdout;
     assert_eq!(once.split("#line 1\n").nth(1).unwrap().lines().count(), 2);
     assert_eq!(sandbox.piped(&["-"], &once).ok().stdout, once);
+    let with_vectors = sandbox.piped(&["-"], "float2 v;\n").ok().says("#define HIPIFY_VECTORS_H").stdout;
+    assert_eq!(sandbox.piped(&["-"], &with_vectors).ok().stdout, with_vectors);
+}
+
+#[test]
+fn one_file_says_which_of_its_headers_need_translating_too() {
+    let unit = "#include \"lanes.cuh\"\n#include \"plain.h\"\n";
+    let sandbox = Sandbox::new(&[("k.cu", unit), ("lanes.cuh", "int n = warpSize;\n"), ("plain.h", "int m;\n")]);
+    sandbox.run(&["k.cu"]).ok().says("[skipped-file]").says("`lanes.cuh`").omits("`plain.h`");
 }
 
 #[test]

@@ -91,9 +91,11 @@ fn run(pass: &mut Pass, words: &[Token]) {
         });
     }
     if !pass.facts.vectors.are_named && (pass.input.role == Role::Cuda || pass.outline.mentions_device()) {
-        pass.facts.vectors.are_named = pass.macros.all().any(|it| pastes_name(source, it.body.clone()));
+        let mut macros = pass.macros.all().filter(|it| !pass.orders.is_off(it.name.start));
+        pass.facts.vectors.are_named = macros.any(|it| pastes_name(source, it.body.clone()));
     }
-    pass.prologue.has_pasted_vectors = !words.is_empty() && pass.macros.named(b"HIPIFY_VECTORS_H").next().is_some();
+    pass.prologue.has_pasted_vectors =
+        pass.facts.vectors.are_named && pass.macros.named(b"HIPIFY_VECTORS_H").next().is_some();
     if !pass.facts.vectors.are_own {
         for (key, name) in elaborated {
             pass.attempt(name.range(), |pass| _ = drop_key(pass, key, name));

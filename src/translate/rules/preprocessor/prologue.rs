@@ -54,8 +54,9 @@ fn run(pass: &mut Pass, _: &[Token]) {
     }
     // An earlier translation has put `vectors.h` above the runtime's header.
     let has_vectors = pass.facts.supplied.includes(Header::Vectors) || pass.prologue.has_pasted_vectors;
-    pass.prologue.runtime =
-        pass.input.role == Role::Cuda && !has_vectors && !first_include.is_some_and(|include| is_runtime(pass, include));
+    pass.prologue.runtime = pass.input.role == Role::Cuda
+        && !has_vectors
+        && !first_include.is_some_and(|include| is_runtime(pass, include));
     if pass.input.role != Role::Cuda {
         note_settings(pass);
     }
