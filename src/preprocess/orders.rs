@@ -59,6 +59,10 @@ impl Orders {
         orders
     }
 
+    pub fn has_off(&self) -> bool {
+        !self.off.is_empty()
+    }
+
     /// Whether `at` lies between `off` and `on`.
     pub fn is_off(&self, at: usize) -> bool {
         self.off.get(self.off.partition_point(|range| range.end <= at)).is_some_and(|range| range.start <= at)

@@ -41,11 +41,13 @@ pub struct Closure {
     pub has_settings: bool,
     /// The node that picks its own warp width (none for the file itself), and the ROCm macros that this depends on.
     pub width: Option<(Option<usize>, Vec<String>)>,
+    /// The same for a node whose width nvcc sees too.
+    shared_width: Option<Option<usize>>,
 }
 
 impl Closure {
     fn own(facts: &Facts) -> Self {
-        let width = facts.width.as_ref().map(|width| (None, width.rocm_macros.clone()));
+        let width = facts.width.as_ref().filter(|it| !it.is_shared).map(|width| (None, width.rocm_macros.clone()));
         Self {
             incomplete: false,
             needs: facts.needs | facts.named.without(facts.supplied),
@@ -54,13 +56,14 @@ impl Closure {
             vectors: facts.vectors,
             has_settings: !facts.settings.is_empty(),
             width,
+            shared_width: facts.width.as_ref().filter(|it| it.is_shared).map(|_| None),
         }
     }
 
     /// Says whether that added anything.
     fn absorb(&mut self, edge: &Edge, node: usize, inner: &Self) -> bool {
         let state = |it: &Self| {
-            let width = it.width.as_ref().map(|it| it.1.len());
+            let width = (it.width.as_ref().map(|it| it.1.len()), it.shared_width.is_some());
             (it.incomplete, it.needs, it.hoisted, it.relies, it.vectors, it.has_settings, width)
         };
         let before = state(self);
@@ -70,7 +73,10 @@ impl Closure {
         self.incomplete |= inner.incomplete;
         self.needs |= inner.needs;
         self.hoisted |= if edge.late { inner.needs } else { inner.hoisted };
-        if let Some((origin, rocm_macros)) = &inner.width {
+        let shared = inner.shared_width.map(|origin| origin.or(Some(node)));
+        self.shared_width = self.shared_width.or(shared);
+        let chosen = shared.filter(|_| edge.is_conditional).map(|origin| (origin, Vec::new()));
+        if let Some((origin, rocm_macros)) = inner.width.as_ref().or(chosen.as_ref()) {
             let rocm_macros = if rocm_macros.is_empty() { &edge.rocm_macros } else { rocm_macros };
             match &mut self.width {
                 Some((_, known)) if known.is_empty() => {}

@@ -94,7 +94,9 @@ impl<'a, T> Schedule<'a, T> {
         graph.reserve(files.len());
         files.iter().for_each(|file| _ = graph.add(file, tree, &cuda_files));
         let forced = visitor.search.forced.iter().filter_map(|file| graph.number(file));
-        graph.forced = forced.map(|file| Edge { file, at: 0, late: false, rocm_macros: Vec::new() }).collect();
+        graph.forced = forced
+            .map(|file| Edge { file, at: 0, late: false, is_conditional: true, rocm_macros: Vec::new() })
+            .collect();
         Self {
             tree,
             cuda_files,

@@ -106,7 +106,7 @@ impl<T> Visitor<'_, T> {
         let included: Vec<_> = found.into_iter().map(|file| Included::of(file, graph)).collect();
 
         let (text, native) = if let Some(first) = forwards_to {
-            let edges = vec![Edge { file: 0, at: 0, late: false, rocm_macros: Vec::new() }];
+            let edges = vec![Edge { file: 0, at: 0, late: false, is_conditional: false, rocm_macros: Vec::new() }];
             (draft.facts, draft.findings) = (Facts { edges, ..Facts::default() }, Vec::new());
             (Some(forwarding(&output, &first.output()).into()), Native::No)
         } else if let Some(inherited) = self.inherited(graph, number, &draft.facts, &included, knowledge) {

@@ -88,6 +88,11 @@ impl<'l> Lookup<'l> {
         self.find(&name, Some(word.start), &[])
     }
 
+    /// What `word` would refer to without the qualifier before it.
+    pub fn unqualified(&self, word: Token) -> Answer<Binding> {
+        self.find(&Name { last: self.source().text(word), ..Name::default() }, Some(word.start), &[])
+    }
+
     /// The members of this name, of any class. The headers' count only if the file has none.
     pub fn members(&self, name: &[u8]) -> Vec<Binding> {
         let entries = self.outline.index().get(name).into_iter().flatten().filter(|entry| entry.is_member);

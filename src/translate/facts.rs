@@ -45,6 +45,8 @@ pub struct Edge {
     pub at: usize,
     /// Code or a macro comes before it, so the included file cannot safely bring in headers of ours.
     pub late: bool,
+    /// Not every build includes it.
+    pub is_conditional: bool,
     /// As in [`Width`].
     pub rocm_macros: Vec<String>,
 }
@@ -56,6 +58,8 @@ pub struct Width {
     pub place: Place,
     /// A comment on its line asks not to be told.
     pub is_silenced: bool,
+    /// nvcc sees it too, unless the file is included under a condition.
+    pub is_shared: bool,
     /// If there are any, it only holds when one of these macros is defined.
     pub rocm_macros: Vec<String>,
 }

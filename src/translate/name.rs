@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::lex::{Kind, Source, Token, Tokens};
 use crate::mappings::{Row, RowKind, Tables};
-use crate::syntax::{Lookup, expression};
+use crate::syntax::{Entity, Lookup, expression};
 
 /// The most parts that a qualified name in the tables has.
 const MOST_PARTS: usize = 6;
@@ -70,7 +70,9 @@ impl<'a> Name<'a> {
                 !matches!(source.text(owner), b"at" | b"c10" | b"torch") && is_declared()
             }
             Some((_, Some(_))) => true,
-            _ => source.text(self.first) == b"cuda" && !self.row.cuda.starts_with("cuda::std") && is_declared(),
+            _ if source.text(self.first) != b"cuda" || self.row.cuda.starts_with("cuda::std") => false,
+            // A macro may have opened the namespace. If not, `std_core.h` lets the compiler find ours.
+            _ => is_declared() || lookup.unqualified(self.last).is_ok_and(|it| it.entity == Entity::Class),
         }
     }
 }

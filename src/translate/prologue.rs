@@ -94,7 +94,7 @@ impl Draft {
             lines.extend(own.chain(&inherited.settings).map(String::as_str));
         }
         if let Some(macros) = vector_macros {
-            lines.push_str(macros);
+            lines.push_str(&macros);
             include(Header::Vectors.into(), input, target, &mut lines);
         }
         if self.prologue.runtime || input.role == Role::Cuda && !needs.is_empty() {
@@ -110,13 +110,13 @@ impl Draft {
     }
 
     /// `None` if the file does not include `vectors.h`. A header does so for the sake of units that are not translated.
-    fn vector_macros(&self, input: &Input, inherited: &Inherited) -> Option<&'static str> {
+    fn vector_macros(&self, input: &Input, inherited: &Inherited) -> Option<String> {
         let mut signs = self.facts.vectors;
         match input.role {
             _ if self.facts.supplied.includes(Header::Vectors) || self.prologue.has_pasted_vectors => None,
             Role::Header => {
                 let is_wanted = signs.are_named && !signs.are_own || inherited.is_forced;
-                (is_wanted && self.prologue.includes_hip).then_some("")
+                (is_wanted && self.prologue.includes_hip).then(String::new)
             }
             // Alone, code that was written for HIP has no use for CUDA's.
             Role::Hip => inherited.vectors.macros(Role::Hip),

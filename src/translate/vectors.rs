@@ -22,6 +22,8 @@ pub struct VectorSigns {
     pub are_constructed: bool,
     /// It includes a library that may do so.
     pub may_be_constructed: bool,
+    /// A conditional asks for ROCm, so the code may count on HIP's operators.
+    pub knows_rocm: bool,
 }
 
 impl BitOrAssign for VectorSigns {
@@ -33,6 +35,7 @@ impl BitOrAssign for VectorSigns {
         self.includes_bfloat16 |= other.includes_bfloat16;
         self.are_constructed |= other.are_constructed;
         self.may_be_constructed |= other.may_be_constructed;
+        self.knows_rocm |= other.knows_rocm;
     }
 }
 
@@ -45,15 +48,19 @@ impl VectorSigns {
     }
 
     /// The macros that a unit defines before `vectors.h`, or `None` if it does without that header.
-    pub fn macros(self, role: Role) -> Option<&'static str> {
+    pub fn macros(self, role: Role) -> Option<String> {
         let are_cudas = role != Role::Host || self.includes_hip && !self.are_own;
-        (self.are_named && are_cudas).then_some(match self {
-            _ if role == Role::Hip => "",
-            Self { are_constructed: true, .. } => "",
-            Self { may_be_constructed: true, .. } => "#define HIPIFY_PLAIN_VECTORS (__cplusplus >= 202002L)\n",
-            Self { includes_bfloat16: true, .. } => "#define HIPIFY_PLAIN_VECTORS 1\n#define HIPIFY_REACHES_BFLOAT16\n",
-            _ => "#define HIPIFY_PLAIN_VECTORS 1\n",
-        })
+        let macros: &[(bool, &str)] = match self {
+            _ if role == Role::Hip || self.are_constructed => &[],
+            Self { may_be_constructed: true, .. } => &[(true, "HIPIFY_PLAIN_VECTORS (__cplusplus >= 202002L)")],
+            _ => &[
+                (true, "HIPIFY_PLAIN_VECTORS 1"),
+                (!self.knows_rocm, "HIPIFY_NO_VECTOR_OPERATORS"),
+                (self.includes_bfloat16, "HIPIFY_REACHES_BFLOAT16"),
+            ],
+        };
+        let lines = macros.iter().filter(|(is_set, _)| *is_set).map(|(_, text)| format!("#define {text}\n"));
+        (self.are_named && are_cudas).then(|| lines.collect())
     }
 }
 

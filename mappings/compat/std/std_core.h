@@ -34,6 +34,12 @@ extern "C++" {
 struct __half;
 struct __hip_bfloat16;
 
+// For the names that keep their `cuda::`, because the project may have one of its own.
+namespace hipify_cuda {}
+namespace cuda {
+using namespace ::hipify_cuda;
+}
+
 namespace hipify_cuda {
 namespace std {
 

@@ -36,6 +36,7 @@ extern "C++" {
 #endif
 #endif
 
+struct dim3;
 template <class T, unsigned n>
 struct HIP_vector_type;
 template <class T, unsigned n>
@@ -119,8 +120,21 @@ __host__ __device__ constexpr T pick(unsigned index, First value, Rest... rest) 
     __host__ __device__ constexpr HIP_vector_type(U value, Rest... rest) : EACH(HIPIFY_PICKED) {}
 #endif
 
+// Templates can tell whether a type has an operator, so code that has no use for HIP's does without.
+#if defined(HIPIFY_NO_VECTOR_OPERATORS) && HIP_VERSION_MAJOR < 8
+#undef HIPIFY_VECTOR_OPERATORS
+#define HIPIFY_VECTOR_OPERATORS(n)
+#endif
+
+// CUDA's dim3 has a constructor for this.
+#define HIPIFY_TO_DIM3                                                                                              \
+    template <class D, typename std::enable_if<std::is_same<D, dim3>::value && std::is_same<T, unsigned>::value, int>::type = 0> \
+    __host__ __device__ constexpr operator D() const {                                                              \
+        return D(x, y, z);                                                                                          \
+    }
+
 #define HIPIFY_NAME(name, i) name
-#define HIPIFY_VECTOR_CLASS(n, EACH)                                                                                 \
+#define HIPIFY_VECTOR_CLASS(n, EACH, MORE)                                                                           \
     template <class T>                                                                                               \
     struct alignas(::hipify::vectors::alignment<T>(n)) HIP_vector_type<T, n> {                                       \
         ::hipify::vectors::member<T> EACH(HIPIFY_NAME);                                                              \
@@ -132,15 +146,16 @@ __host__ __device__ constexpr T pick(unsigned index, First value, Rest... rest) 
         HIPIFY_NATIVE(n)                                                                                             \
         HIPIFY_DATA(n)                                                                                               \
         HIPIFY_VECTOR_OPERATORS(n)                                                                                   \
+        MORE                                                                                                         \
     };
 #define HIPIFY_X(F) F(x, 0)
 #define HIPIFY_XY(F) HIPIFY_X(F), F(y, 1)
 #define HIPIFY_XYZ(F) HIPIFY_XY(F), F(z, 2)
 #define HIPIFY_XYZW(F) HIPIFY_XYZ(F), F(w, 3)
-HIPIFY_VECTOR_CLASS(1, HIPIFY_X)
-HIPIFY_VECTOR_CLASS(2, HIPIFY_XY)
-HIPIFY_VECTOR_CLASS(3, HIPIFY_XYZ)
-HIPIFY_VECTOR_CLASS(4, HIPIFY_XYZW)
+HIPIFY_VECTOR_CLASS(1, HIPIFY_X, )
+HIPIFY_VECTOR_CLASS(2, HIPIFY_XY, )
+HIPIFY_VECTOR_CLASS(3, HIPIFY_XYZ, HIPIFY_TO_DIM3)
+HIPIFY_VECTOR_CLASS(4, HIPIFY_XYZW, )
 
 // HIP's headers for textures, surfaces and dot products call these.
 #ifdef __clang__

@@ -30,9 +30,11 @@ rules! {
         empty_braces,
         launch_bounds,
         leaked_macros,
+        missing_returns,
         own_functions,
         own_operators,
         shifts,
+        thread_indices,
         vectors,
     }
     api {

@@ -1,8 +1,8 @@
 //! What a file does with vectors, from which its units choose theirs; and `struct` before a vector's name.
 
-use crate::lex::{Kind, Source, Token, Tokens};
+use crate::lex::{Kind, Source, Token, Tokens, is_word_byte};
 use crate::mappings::Header;
-use crate::preprocess::definition_of;
+use crate::preprocess::{Arm, definition_of, is_rocm_macro};
 use crate::syntax::{Entity, Scope, expression};
 use crate::translate::pass::Inclusion;
 use crate::translate::{Pass, Phase, Role, Rule};
@@ -94,13 +94,19 @@ fn run(pass: &mut Pass, words: &[Token]) {
         let mut macros = pass.macros.all().filter(|it| !pass.orders.is_off(it.name.start));
         pass.facts.vectors.are_named = macros.any(|it| pastes_name(source, it.body.clone()));
     }
-    pass.prologue.has_pasted_vectors =
-        pass.facts.vectors.are_named && pass.macros.named(b"HIPIFY_VECTORS_H").next().is_some();
+    pass.prologue.has_pasted_vectors = pass.orders.has_off() && pass.macros.named(b"HIPIFY_VECTORS_H").next().is_some();
+    pass.facts.vectors.knows_rocm =
+        pass.input.role == Role::Hip || pass.arms.all.iter().any(|arm| asks_for_rocm(source, arm));
     if !pass.facts.vectors.are_own {
         for (key, name) in elaborated {
             pass.attempt(name.range(), |pass| _ = drop_key(pass, key, name));
         }
     }
+}
+
+fn asks_for_rocm(source: &Source, arm: &Arm) -> bool {
+    let condition = &source.bytes[arm.directive.body..arm.directive.end];
+    condition.split(|&byte| !is_word_byte(byte)).any(is_rocm_macro)
 }
 
 fn note_include(pass: &mut Pass, include: &Inclusion) {
@@ -109,6 +115,7 @@ fn note_include(pass: &mut Pass, include: &Inclusion) {
     let is_library = path.contains('/') && !is_in(&SYSTEM) || path.ends_with(".cuh") || path.ends_with(".hpp");
     let signs = &mut pass.facts.vectors;
     signs.includes_hip |= is_in(&PLAIN) || is_in(&CONSTRUCTING);
+    signs.are_named |= is_in(&["hip/hip_complex", "hip/hip_vector_types"]) && pass.input.role != Role::Hip;
     signs.includes_bfloat16 |= is_in(&["hip/hip_bf16", "hipcub/"]);
     signs.may_be_constructed |= is_in(&CONSTRUCTING) || is_library && !is_in(&PLAIN);
     // Where a condition decides, the header may be read in a build that has no HIP.

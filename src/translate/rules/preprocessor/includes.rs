@@ -97,7 +97,9 @@ fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, 
             rename(pass, name, spelling);
         }
         if let Some((_, late)) = included.filter(|_| pass.arms.is_live(at)) {
-            pass.facts.edges.push(Edge { file, at, late, rocm_macros: pass.arms.rocm_macros(at, source) });
+            let (is_conditional, rocm_macros) =
+                (pass.arms.around(at).next().is_some(), pass.arms.rocm_macros(at, source));
+            pass.facts.edges.push(Edge { file, at, late, is_conditional, rocm_macros });
         } else if included.is_some() {
             pass.facts.dead_includes.push(file);
         }

@@ -50,7 +50,7 @@ fn mention(pass: &mut Pass, word: Token) {
     } else if name == b"warp_size" && warp_size::is_torchs_function(pass, word) {
         record(pass, word.range(), || "it uses `at::cuda::warp_size()`".into());
     } else if source.after(word.end).take(3).map(|token| source.text(token)).eq(["=", "64", ";"].map(str::as_bytes)) {
-        record(pass, word.range(), || format!("it sets `{}` to 64", source.string(word)));
+        record_number(pass, word.range(), || format!("it sets `{}` to 64", source.string(word)));
     }
 }
 
@@ -65,7 +65,7 @@ fn directives(pass: &mut Pass) {
         }
         if source.says(source.next(name), "64") && after_width(source, name).is_some_and(|rest| rest.is_empty()) {
             let why = || format!("it defines `{}` as 64", source.string(name));
-            pass.attempt(name.range(), |pass| record(pass, name.range(), why));
+            pass.attempt(name.range(), |pass| record_number(pass, name.range(), why));
         }
     }
     let mut done = 0;
@@ -152,7 +152,17 @@ fn is_set_to_other_than_32(pass: &Pass, name: Token) -> bool {
     is_set && source.after(name.end).find(is_value).is_some_and(|first| !is_32(first))
 }
 
-/// The first evidence stands, unless a later one depends on no ROCm macro.
+/// A 64 that nvcc sees too is no choice for ROCm, whatever its name.
+fn record_number(pass: &mut Pass, range: Range<usize>, why: impl FnOnce() -> String) {
+    if pass.arms.around(range.start).next().is_some() {
+        record(pass, range, why);
+    } else if pass.facts.width.is_none() && pass.context.target.warp != Warp::Lanes32 {
+        record(pass, range, why);
+        pass.facts.width.iter_mut().for_each(|width| width.is_shared = true);
+    }
+}
+
+/// The first evidence stands, unless it is shared, or a later one depends on no ROCm macro.
 fn record(pass: &mut Pass, range: Range<usize>, why: impl FnOnce() -> String) {
     if pass.context.target.warp == Warp::Lanes32 {
         return pass.report(Code::MixedWarps, range, "own width", || {
@@ -160,7 +170,11 @@ fn record(pass: &mut Pass, range: Range<usize>, why: impl FnOnce() -> String) {
             (format!("warps have 32 lanes under --warp 32, but this file picks its own width: {}", why()), help.into())
         });
     }
-    if pass.facts.width.as_ref().is_some_and(|width| width.rocm_macros.is_empty()) || !pass.arms.is_live(range.start) {
+    if !pass.arms.is_live(range.start) {
+        return;
+    }
+    pass.facts.width.take_if(|width| width.is_shared);
+    if pass.facts.width.as_ref().is_some_and(|width| width.rocm_macros.is_empty()) {
         return;
     }
     let rocm_macros = pass.arms.rocm_macros(range.start, pass.source);
@@ -175,7 +189,7 @@ fn record(pass: &mut Pass, range: Range<usize>, why: impl FnOnce() -> String) {
         slot => {
             let is_silenced = pass.orders.ignores(Code::NativeWarps, range.start);
             let place = Locator::new(pass.source.bytes, pass.source.start()).place(range, true);
-            *slot = Some(Width { why: why(), place, is_silenced, rocm_macros });
+            *slot = Some(Width { why: why(), place, is_silenced, is_shared: false, rocm_macros });
         }
     }
 }
