@@ -39,6 +39,7 @@ rules! {
     }
     api {
         capability,
+        captured_names,
         case_labels,
         cub_namespace,
         device_clock,
