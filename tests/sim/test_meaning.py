@@ -140,7 +140,7 @@ def test_a_shift_by_any_count_is_one_by_single_bits(tmp_path):
 VOTES = """
 #include "sim.h"
 __global__ void k(int threads) {
-    for (int round = 0; threadIdx.x < threads; round++, threads -= 37) {
+    for (; int(threadIdx.x) < threads; threads -= 37) {
         CHECK_EQ(__syncthreads_count(threadIdx.x % 2 == 0), (threads + 1) / 2);
         CHECK(__syncthreads_and(1) && !__syncthreads_or(0));
         CHECK(__syncthreads_or(threadIdx.x == threads - 1) && !__syncthreads_and(threadIdx.x != 0));

@@ -47,8 +47,13 @@ namespace vectors {
 
 template <class T>
 using member = typename std::conditional<std::is_same<T, char>::value, signed char, T>::type;
+// The library's test calls host functions, which clang refuses in the initializer of a `__constant__`.
 template <class From, class To>
+#ifdef __clang__
+using if_converts = typename std::enable_if<__is_convertible_to(From, To), int>::type;
+#else
 using if_converts = typename std::enable_if<std::is_convertible<From, To>::value, int>::type;
+#endif
 
 template <class T>
 constexpr std::size_t alignment(unsigned n) {
