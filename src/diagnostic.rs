@@ -65,6 +65,8 @@ codes! {
     SharedMemory "shared-memory" Error,
     NarrowBallot "narrow-ballot" Warning,
     FixedWarpSize "fixed-warp-size" Warning,
+    Lockstep "lockstep" Warning,
+    GridSize "grid-size" Warning,
     CudaInString "cuda-in-string" Warning,
     RemovedFeature "removed-feature" Warning,
     MalformedSource "malformed-source" Warning,
@@ -116,6 +118,8 @@ pub enum Detail {
     Libcudacxx,
     /// The bytes of shared memory that a block needs.
     SharedBytes(u64),
+    /// It is about two warps that share a wavefront of 64 lanes.
+    SharedWavefront,
 }
 
 /// Every occurrence of one fault in one file.

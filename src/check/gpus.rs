@@ -34,6 +34,7 @@ impl Gpus {
     pub fn escape(&self, finding: &Finding) -> bool {
         match (finding.detail, finding.code) {
             (Detail::SharedBytes(bytes), _) => bytes <= self.shared_memory,
+            (Detail::SharedWavefront, _) => !self.wide,
             (_, code) => !self.wide && (code.needs_wide_warps() || code == Code::MixedWarps),
         }
     }

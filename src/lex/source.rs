@@ -68,9 +68,14 @@ impl<'a> Source<'a> {
 
     /// Each place where the code has this word.
     pub fn mentions(&self, name: &[u8]) -> impl Iterator<Item = Token> {
-        let searched = if self.budget.spend(self.bytes.len() / 64) { self.bytes } else { &[] };
+        self.mentions_in(name, 0..self.bytes.len())
+    }
+
+    pub fn mentions_in(&self, name: &[u8], range: Range<usize>) -> impl Iterator<Item = Token> {
+        let start = range.start;
+        let searched = self.bytes.get(range).filter(|it| self.budget.spend(it.len() / 64)).unwrap_or_default();
         let is_word_at = |at: usize| self.bytes.get(at).is_some_and(|&byte| is_word_byte(byte));
-        let words = memmem::find_iter(searched, name).map(|at| Token::word(at..at + name.len()));
+        let words = memmem::find_iter(searched, name).map(move |at| Token::word(start + at..start + at + name.len()));
         words.take_while(|_| self.budget.spend(1)).filter(move |word| {
             !is_word_at(word.end) && !is_word_at(word.start.wrapping_sub(1)) && self.opaque_at(word.start).is_none()
         })

@@ -4,6 +4,7 @@ pub mod compat;
 mod custom;
 pub mod flags;
 mod index;
+pub mod renumbered;
 mod row;
 
 pub use compat::{Header, Needs};

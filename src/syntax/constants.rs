@@ -123,7 +123,10 @@ impl Reader<'_, '_> {
         self.site.depth += 1;
         let value = match token.kind {
             Kind::Number => number(token.text(self.text)),
-            Kind::Punct(b'(') => self.binary(0).filter(|_| self.tokens.eat(b')').is_some()),
+            Kind::Punct(b'(') => match self.integer_type(b')') {
+                Some(largest) => self.operand().filter(|&value| value <= largest),
+                None => self.binary(0).filter(|_| self.tokens.eat(b')').is_some()),
+            },
             Kind::Word if token.text(self.text) == b"sizeof" => self.size(),
             Kind::Word => self.named(token.start, token),
             Kind::Punct(b':') => {
@@ -155,7 +158,10 @@ impl Reader<'_, '_> {
         while self.tokens.eat_scope() {
             last = self.tokens.next()?;
         }
-        // A call has no value that we know, so its name is not worth a search.
+        if let Some(value) = self.standard(last.text(self.text)) {
+            return value;
+        }
+        // Other calls have no value that we know, so their names are not worth a search.
         self.tokens.peek().is_none_or(|next| !next.is(b'(') && !next.is(b'.')).then_some(())?;
         let name = Name::parse(&self.text[start..last.end])?;
         let found = self.lookup.find(&name, self.site.at, self.site.scope).ok()?;
@@ -168,4 +174,55 @@ impl Reader<'_, '_> {
         };
         Self::whole(self.lookup, &found.value, site)
     }
+
+    /// If the name that was just read is a limit, a cast, `min` or `max`: the value, with what follows the name.
+    fn standard(&mut self, name: &[u8]) -> Option<Option<i64>> {
+        let is_called = self.tokens.peek().is_some_and(|next| next.is(b'('));
+        Some(match name {
+            b"INT_MAX" | b"INT32_MAX" | b"__INT_MAX__" => Some(i32::MAX.into()),
+            b"UINT_MAX" | b"UINT32_MAX" => Some(u32::MAX.into()),
+            b"USHRT_MAX" | b"UINT16_MAX" => Some(u16::MAX.into()),
+            b"numeric_limits" => self.tokens.eat(b'<').and_then(|_| self.integer_type(b'>')).filter(|_| {
+                let rest: Vec<_> = self.tokens.by_ref().take(5).flat_map(|token| token.text(self.text)).copied().collect();
+                rest == b"::max()"
+            }),
+            b"static_cast" => {
+                let largest = self.tokens.eat(b'<').and_then(|_| self.integer_type(b'>'));
+                largest.and_then(|largest| self.operand().filter(|&value| value <= largest))
+            }
+            b"min" if is_called => self.pair().map(|(a, b)| a.min(b)),
+            b"max" if is_called => self.pair().map(|(a, b)| a.max(b)),
+            _ => {
+                let largest = largest_of(&[name]).filter(|_| is_called)?;
+                self.operand().filter(|&value| value <= largest)
+            }
+        })
+    }
+
+    fn pair(&mut self) -> Option<(i64, i64)> {
+        let first = self.tokens.eat(b'(').and_then(|_| self.binary(0))?;
+        let second = self.tokens.eat(b',').and_then(|_| self.binary(0))?;
+        self.tokens.eat(b')').and(Some((first, second)))
+    }
+
+    /// Takes the name of an integer type and `closer`, if they are next, and gives the type's largest value.
+    fn integer_type(&mut self, closer: u8) -> Option<i64> {
+        let (mut tokens, mut words) = (self.tokens.clone(), Vec::new());
+        while tokens.eat(closer).is_none() {
+            let word = tokens.next().filter(|token| token.kind == Kind::Word)?;
+            words.extend((!tokens.eat_scope()).then(|| word.text(self.text)));
+        }
+        largest_of(&words).inspect(|_| self.tokens = tokens)
+    }
+}
+
+/// The largest value that we can hold of the integer type with these words. Types below 32 bits are left out.
+fn largest_of(words: &[&[u8]]) -> Option<i64> {
+    let one = |word: &&[u8]| match *word {
+        b"int" | b"int32_t" | b"signed" => Some(i32::MAX.into()),
+        b"unsigned" | b"uint" | b"uint32_t" => Some(u32::MAX.into()),
+        b"long" | b"size_t" | b"int64_t" | b"uint64_t" => Some(i64::MAX),
+        _ => None,
+    };
+    words.iter().map(one).collect::<Option<Vec<_>>>()?.into_iter().max()
 }

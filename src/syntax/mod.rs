@@ -4,29 +4,41 @@
 mod constants;
 mod declaration;
 mod declarator;
+mod divergence;
 mod execution;
+mod expr;
 pub mod expression;
+mod flow;
 #[cfg(any(test, fuzzing))]
 pub mod invariants;
 mod launch;
 mod lookup;
 mod loops;
 mod outline;
+mod routines;
 mod statement;
 mod summary;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod thread_values;
+mod tree;
 mod types;
 mod words;
 
 pub use declaration::{Declaration, Entity};
+pub use divergence::Divergence;
 pub use execution::Space;
+pub use expr::Expr;
+pub use flow::Stmt;
 pub use launch::Launch;
 pub use lookup::{Headers, Lookup};
 pub use loops::Loop;
 pub use outline::{Outline, Scope};
-pub use summary::Summary;
+pub use routines::Routine;
+pub use summary::{Binding, Summary};
+pub use thread_values::{Shape, Spread};
+pub use tree::Form;
 pub use words::is_builtin_type;
 
 /// Why a question has no answer.

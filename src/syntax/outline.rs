@@ -10,6 +10,7 @@ use super::declarator::Setting;
 use super::statement::{self, Statement, StatementKind};
 use super::summary::Index;
 use super::terms::Terms;
+use super::tree::Tree;
 use super::{Answer, Unknown, expression};
 use crate::lex::{Kind, Source, Token};
 use crate::preprocess::Macros;
@@ -48,6 +49,7 @@ pub(super) struct Node {
     declarations: OnceCell<Vec<Declaration>>,
     private: OnceCell<Vec<Declaration>>,
     blocks: OnceCell<Vec<Block>>,
+    tree: OnceCell<Tree>,
 }
 
 /// A statement together with the block that it stands in.
@@ -180,6 +182,7 @@ impl Block {
                 declarations: OnceCell::new(),
                 private: OnceCell::new(),
                 blocks: OnceCell::new(),
+                tree: OnceCell::new(),
             };
             let nodes = statement::split(source, &terms).into_iter().map(node).collect();
             Content { terms: terms.all, nodes, names: OnceCell::new() }
@@ -301,5 +304,22 @@ impl<'o> Step<'o> {
             _ => block.lambda = expression::lambda(self.source, head, block.range.clone()),
         }
         block
+    }
+
+    /// Its own expressions.
+    pub fn tree(self) -> &'o Tree {
+        self.node.tree.get_or_init(|| self.parse())
+    }
+
+    /// The first statement of its block that starts at `at` or later.
+    pub fn first_from(self, at: usize) -> Option<Self> {
+        let nodes = &self.block.content(self.source).nodes;
+        Some(Self { node: nodes.get(nodes.partition_point(|node| node.statement.range.start < at))?, ..self })
+    }
+
+    /// The terms of its block that start before `end`.
+    pub fn terms_before(self, end: usize) -> &'o [Token] {
+        let terms = &self.block.content(self.source).terms;
+        &terms[..terms.partition_point(|term| term.start < end)]
     }
 }

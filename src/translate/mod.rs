@@ -6,6 +6,7 @@ mod facts;
 #[cfg(any(test, fuzzing))]
 pub mod invariants;
 mod liveness;
+mod lockstep;
 mod name;
 mod overloading;
 mod pass;

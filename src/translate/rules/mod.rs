@@ -42,8 +42,11 @@ rules! {
         captured_names,
         case_labels,
         cub_namespace,
+        device_asserts,
         device_clock,
         driver_results,
+        enum_numbers,
+        last_error,
         libraries,
         names,
         overloads,
@@ -58,7 +61,13 @@ rules! {
         torch_helpers,
         warp_size,
     }
+    lockstep {
+        spin_locks,
+        spin_waits,
+        split_calls,
+    }
     limits {
+        grid_size,
         shared_memory,
     }
     strings {
