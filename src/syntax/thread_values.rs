@@ -86,7 +86,7 @@ impl Shape {
         match (self, operator, right) {
             (Constant(Some(a)), _, Constant(Some(b))) => Constant(fold(a, operator, b)),
             (_, b">>", Constant(bits)) => self.arithmetic(b"/", Constant(bits.and_then(|it| fold(1, b"<<", it)))),
-            (_, b"&", Constant(Some(mask @ 1..i64::MAX))) if mask & (mask + 1) == 0 => {
+            (_, b"&", Constant(Some(mask @ 1..=0xffff_ffff))) if mask & (mask + 1) == 0 => {
                 self.arithmetic(b"%", Constant(Some(mask + 1)))
             }
             (_, b"&", Constant(Some(mask))) if let Some(unit) = self.unit() => {

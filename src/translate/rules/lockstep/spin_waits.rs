@@ -91,8 +91,8 @@ fn reads_flag<'a>(pass: &Pass<'a>, value: Expr<'a>) -> Option<Access<'a>> {
 }
 
 /// Whether it waits for the number that an atomic counter gave this thread.
-fn awaits_ticket(pass: &Pass, test: Expr) -> bool {
-    let is_ticket = |it: Expr| {
+fn awaits_ticket<'a>(pass: &Pass<'a>, test: Expr<'a>) -> bool {
+    let is_ticket = |it: Expr<'a>| {
         let drawn = Atomic::of(pass.lookup.origin(it)).filter(|it| !it.only_reads());
         drawn.is_some_and(|it| matches!(it.operation, b"atomicAdd" | b"atomicInc" | b"fetch_add"))
     };
@@ -131,7 +131,7 @@ fn has_barrier(pass: &Pass, range: Range<usize>) -> bool {
 fn review_wait<'a>(pass: &mut Pass<'a>, divergence: &Divergence<'a>, word: Token, wait: Access<'a>, awaited: Option<Spread>) {
     let Some(routine) = pass.lookup.routine_at(word.start) else { return };
     let is_shared = pass.lookup.operand(wait.flag.name.token()).is_ok_and(|it| it.mentions("__shared__"));
-    let is_in_block = |write: &Access| is_shared || !depends_on_block(pass, wait.place) && !depends_on_block(pass, write.place);
+    let is_in_block = |write: &Access<'a>| is_shared || !depends_on_block(pass, wait.place) && !depends_on_block(pass, write.place);
     let setters = writes(pass, wait.flag, routine.body).into_iter().filter(is_in_block);
     let spread = setters.filter_map(|write| {
         let parted = parting(pass, divergence, wait, write).or_else(|| parting(pass, divergence, write, wait));
@@ -148,8 +148,8 @@ fn review_wait<'a>(pass: &mut Pass<'a>, divergence: &Divergence<'a>, word: Token
 }
 
 /// Whether a branch on the way picks blocks, so that the other side may be another block.
-fn depends_on_block(pass: &Pass, place: Expr) -> bool {
-    let is_block = |it: Expr| it.word() == b"blockIdx" || pass.lookup.origin(it).operand(0).is_some_and(|it| it.word() == b"blockIdx");
+fn depends_on_block<'a>(pass: &Pass<'a>, place: Expr<'a>) -> bool {
+    let is_block = |it: Expr<'a>| it.word() == b"blockIdx" || pass.lookup.origin(it).operand(0).is_some_and(|it| it.word() == b"blockIdx");
     let mut tests = pass.outline.branches_around(place).into_iter().flat_map(|it| it.condition.parts());
     tests.any(|it| it.is(Form::Binary, "==") && it.operands().any(is_block))
 }
