@@ -14,6 +14,7 @@ A case is a folder with the input under in/ and an expect.txt of these lines:
     quiet               hipify-rs reports no error
     reports TEXT        hipify-rs prints TEXT, and exits with 0 or 1
     ported-or-reports CUDA HIP    hipify-rs prints the name CUDA, or else k.cu's translation does not call HIP
+    rocm X.Y            translate for this ROCm, and not for the installed one
 
 Paths after `link` and `root` are relative to in/; other paths are relative to the root. In every case the input
 must be left as it was. HIPIFY_RS_BIN names the binary and ROCM_PATH a ROCm from scripts/toolchains.
@@ -28,7 +29,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-KEYS = {"#", "link", "root", "include", "compile", "run", "has", "lacks", "quiet", "reports", "ported-or-reports"}
+SETTINGS = {"#", "link", "root", "include", "rocm"}
+KEYS = SETTINGS | {"compile", "run", "has", "lacks", "quiet", "reports", "ported-or-reports"}
 NAMED = os.environ.get("HIPIFY_RS_BIN", "hipify-rs")
 # Simulations run in the case's folder.
 PROGRAM = os.path.abspath(NAMED) if os.sep in NAMED else NAMED
@@ -56,7 +58,7 @@ def first_fault(case: Path, work: Path) -> str | None:
         (work / "in" / name).symlink_to(target)
     root, out = Path(work, "in", *values("root")), work / "out"
     before = contents(work / "in")
-    command: list[str | Path] = [PROGRAM, root, "-o", out]
+    command: list[str | Path] = [PROGRAM, root, "-o", out, *(f"--rocm={it}" for it in values("rocm"))]
     try:
         done = subprocess.run(command + [f"-I{root / d}" for d in values("include")], capture_output=True, timeout=20)
     except subprocess.TimeoutExpired:

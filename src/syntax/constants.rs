@@ -20,6 +20,20 @@ fn size_of(name: &[u8]) -> Option<i64> {
     })
 }
 
+/// `None` if it overflows, or if the operator is not one of arithmetic.
+pub fn calculate(left: i64, operator: &[u8], right: i64) -> Option<i64> {
+    match operator {
+        b"<<" => left.checked_mul(2i64.checked_pow(right.try_into().ok()?)?),
+        b">>" => left.checked_shr(right.try_into().ok()?),
+        b"+" => left.checked_add(right),
+        b"-" => left.checked_sub(right),
+        b"*" => left.checked_mul(right),
+        b"/" => left.checked_div(right),
+        b"%" => left.checked_rem(right),
+        _ => None,
+    }
+}
+
 impl Lookup<'_> {
     /// The value of the expression in `range`.
     pub fn value(&self, range: Range<usize>) -> Option<i64> {
@@ -100,20 +114,9 @@ impl Reader<'_, '_> {
             if rank <= least {
                 break;
             }
-            self.tokens.next();
-            if rank == 1 {
-                self.tokens.eat(operator)?;
-            }
-            let right = self.binary(rank)?;
-            left = match operator {
-                b'<' => left.checked_mul(2i64.checked_pow(right.try_into().ok()?)?),
-                b'>' => left.checked_shr(right.try_into().ok()?),
-                b'+' => left.checked_add(right),
-                b'-' => left.checked_sub(right),
-                b'*' => left.checked_mul(right),
-                b'/' => left.checked_div(right),
-                _ => left.checked_rem(right),
-            }?;
+            let first = self.tokens.next()?;
+            let last = if rank == 1 { self.tokens.eat(operator)? } else { first };
+            left = calculate(left, &self.text[first.start..last.end], self.binary(rank)?)?;
         }
         Some(left)
     }
@@ -183,7 +186,8 @@ impl Reader<'_, '_> {
             b"UINT_MAX" | b"UINT32_MAX" => Some(u32::MAX.into()),
             b"USHRT_MAX" | b"UINT16_MAX" => Some(u16::MAX.into()),
             b"numeric_limits" => self.tokens.eat(b'<').and_then(|_| self.integer_type(b'>')).filter(|_| {
-                let rest: Vec<_> = self.tokens.by_ref().take(5).flat_map(|token| token.text(self.text)).copied().collect();
+                let rest: Vec<_> =
+                    self.tokens.by_ref().take(5).flat_map(|token| token.text(self.text)).copied().collect();
                 rest == b"::max()"
             }),
             b"static_cast" => {

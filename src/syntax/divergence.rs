@@ -61,7 +61,13 @@ impl<'l> Divergence<'l> {
     }
 
     /// Works a thing out once. `meanwhile` is the answer to work that needs itself or is too deep.
-    fn kept<K: Copy + Eq + Hash, T: Copy>(&self, all: &RefCell<FxHashMap<K, T>>, key: K, meanwhile: T, work: impl FnOnce() -> T) -> T {
+    fn kept<K: Copy + Eq + Hash, T: Copy>(
+        &self,
+        all: &RefCell<FxHashMap<K, T>>,
+        key: K,
+        meanwhile: T,
+        work: impl FnOnce() -> T,
+    ) -> T {
         if let Some(&known) = all.borrow().get(&key) {
             return known;
         }
@@ -126,11 +132,15 @@ impl<'l> Divergence<'l> {
         match variable.entity {
             Entity::Macro if variable.at.is_some() => self.first_value(&variable),
             Entity::Macro if summary::words(&variable.value).any(|it| it == b"threadIdx") => Value::UNKNOWN,
-            Entity::Macro | Entity::Enumerator | Entity::ValueParameter => Shape::Constant(lookup.value(name.range())).into(),
+            Entity::Macro | Entity::Enumerator | Entity::ValueParameter => {
+                Shape::Constant(lookup.value(name.range())).into()
+            }
             _ if variable.mentions("constexpr") => Shape::Constant(lookup.value(name.range())).into(),
             _ if variable.mentions("__shared__") => Shape::Uniform.into(),
             Entity::Variable if variable.is_member => Value::UNKNOWN,
-            Entity::Variable if !is_local => lookup.value(name.range()).map_or(Shape::Uniform, |it| Shape::Constant(Some(it))).into(),
+            Entity::Variable if !is_local => {
+                lookup.value(name.range()).map_or(Shape::Uniform, |it| Shape::Constant(Some(it))).into()
+            }
             Entity::Variable | Entity::Parameter => match lookup.last_change(&variable, name) {
                 Some(change) => self.changed(change),
                 None if variable.entity == Entity::Variable => self.first_value(&variable),
@@ -187,14 +197,17 @@ impl<'l> Divergence<'l> {
     fn call(&self, call: Expr<'l>) -> Value {
         let Some(callee) = call.callee() else { return Value::UNKNOWN };
         let (name, arguments) = (callee.word(), self.lookup.outline.arguments(call));
-        let mixed = || arguments.iter().map(|&it| self.shape(it)).reduce(Shape::with).map_or(Shape::Unknown, Shape::mixed);
+        let mixed =
+            || arguments.iter().map(|&it| self.shape(it)).reduce(Shape::with).map_or(Shape::Unknown, Shape::mixed);
         match (name, &arguments[..]) {
             (b"sizeof", _) => Shape::Constant(self.lookup.value(call.range())).into(),
             (b"__lane_id" | b"LaneId", _) => Shape::Lane.into(),
             (b"thread_rank", _) => self.rank_in(callee).into(),
             (b"meta_group_rank", _) => Shape::Warp.into(),
             (b"__syncthreads_or" | b"__syncthreads_and" | b"__syncthreads_count", _) => Shape::Uniform.into(),
-            (b"__shfl_sync", &[_, value, lane]) if self.shape(lane).spread().is_none() => self.shape(value).agreed().into(),
+            (b"__shfl_sync", &[_, value, lane]) if self.shape(lane).spread().is_none() => {
+                self.shape(value).agreed().into()
+            }
             (b"__activemask" | b"__ballot_sync" | b"__any_sync" | b"__all_sync", _) => mixed().agreed().into(),
             _ if name.starts_with(b"__reduce_") => mixed().agreed().into(),
             _ if name.starts_with(b"atomic") || name.starts_with(b"fetch_") => Shape::ByLane.into(),
@@ -202,7 +215,9 @@ impl<'l> Divergence<'l> {
             _ => match self.lookup.routine_named(name) {
                 Some(routine) => self.lookup.result_of(&routine).map_or(Value::UNKNOWN, |it| self.value(it)),
                 // What a header's function or a method does is out of sight.
-                None if callee.form() == Form::Member || self.lookup.declaration_of(callee.token()).is_ok() => Value::UNKNOWN,
+                None if callee.form() == Form::Member || self.lookup.declaration_of(callee.token()).is_ok() => {
+                    Value::UNKNOWN
+                }
                 None => mixed().into(),
             },
         }

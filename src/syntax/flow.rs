@@ -10,7 +10,7 @@ use super::tree::{Form, Tree};
 
 /// A statement, with the ways to its parts and its neighbours.
 #[derive(Clone, Copy)]
-pub struct Stmt<'o>(Step<'o>);
+pub struct Stmt<'o>(pub(super) Step<'o>);
 
 /// A choice that leads to a place.
 pub struct Branch<'o> {
@@ -34,7 +34,8 @@ impl Step<'_> {
             }
             _ => self.terms().last(),
         };
-        head.filter(|it| it.is(b'(')).map_or_else(Tree::default, |&it| Tree::of(self.source, terms::inside(self.source, it)))
+        head.filter(|it| it.is(b'('))
+            .map_or_else(Tree::default, |&it| Tree::of(self.source, terms::inside(self.source, it)))
     }
 }
 
@@ -43,25 +44,13 @@ impl<'o> Stmt<'o> {
         self.0.node.statement.range.clone()
     }
 
-    fn kind(self) -> StatementKind {
+    pub(super) fn kind(self) -> StatementKind {
         self.0.node.statement.kind
     }
 
     /// Its first word.
     pub fn keyword(self) -> &'o [u8] {
         self.0.terms().first().map_or(b"", |&first| self.0.source.text(first))
-    }
-
-    pub fn is_loop(self) -> bool {
-        self.kind() == StatementKind::Loop
-    }
-
-    /// Whether it is a loop that only a jump ends.
-    pub fn is_endless(self) -> bool {
-        match self.condition() {
-            Some(condition) => self.is_loop() && matches!(condition.word(), b"true" | b"1"),
-            None => self.keyword() == b"for" && self.0.tree().semicolons.len() == 2,
-        }
     }
 
     /// Its own expressions, without those of the statements that it holds.
@@ -139,7 +128,9 @@ impl<'o> Stmt<'o> {
         let next = self.following().next()?;
         let (one, other) = (self.condition()?, next.condition()?);
         let negates = |a: Expr, b: Expr| match (a.word(), b.word()) {
-            (b"==", b"!=") | (b"<", b">=") | (b">", b"<=") => a.operands().zip(b.operands()).all(|(x, y)| x.reads_as(y)),
+            (b"==", b"!=") | (b"<", b">=") | (b">", b"<=") => {
+                a.operands().zip(b.operands()).all(|(x, y)| x.reads_as(y))
+            }
             (b"!", _) => a.operand(0).is_some_and(|it| it.reads_as(b)),
             _ => false,
         };
@@ -154,7 +145,10 @@ impl Outline<'_> {
         let mut all = Vec::new();
         for (level, step) in path.steps.iter().enumerate().rev() {
             let is_function = path.blocks.get(level + 1).is_some_and(|inner| step.function_of(inner).is_some());
-            if is_function || matches!(step.block.scope, Scope::Namespace | Scope::Class) {
+            // A file that is included into a function has its statements at the top.
+            let is_outer = matches!(step.block.scope, Scope::Namespace | Scope::Class);
+            let own = &step.node.statement;
+            if is_function || is_outer && own.kind == StatementKind::Simple && own.parent.is_none() {
                 break;
             }
             all.extend(step.and_parents().map(Stmt));
@@ -169,7 +163,11 @@ impl Outline<'_> {
             let [condition, first, second] = choice.operands().collect::<Vec<_>>()[..] else { continue };
             if at >= first.range().start {
                 let is_first = at < first.range().end;
-                all.push(Branch { condition, truth: Some(is_first), instead: if is_first { second.range() } else { 0..0 } });
+                all.push(Branch {
+                    condition,
+                    truth: Some(is_first),
+                    instead: if is_first { second.range() } else { 0..0 },
+                });
             }
         }
         let around = self.statements_around(at);

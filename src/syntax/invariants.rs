@@ -1,6 +1,6 @@
 //! What must hold of the outline of any bytes at all.
 
-use super::{Lookup, Outline, Summary, expression};
+use super::{Divergence, Lookup, Outline, Summary, expression};
 use crate::lex::{Kind, Source, Tokens, WordFilter};
 use crate::preprocess::{Arms, Known, Macros};
 
@@ -11,6 +11,7 @@ pub fn assert_invariants<'a>(bytes: &'a [u8], known: Known<'a>) {
     let outline = Outline::of(&source, &macros);
     let lookup = Lookup { outline: &outline, arms: &arms, headers: &() };
     Summary::of(&outline, &arms);
+    let divergence = Divergence::new(lookup);
     for word in Tokens::new(bytes, source.start()..bytes.len()).filter(|token| token.kind == Kind::Word) {
         source.budget.renew();
         let at = word.start;
@@ -26,5 +27,9 @@ pub fn assert_invariants<'a>(bytes: &'a [u8], known: Known<'a>) {
         }
         _ = lookup.operand(word).and_then(|binding| lookup.type_of(&binding, &|_| false));
         _ = (lookup.value(word.range()), lookup.space_at(at), outline.function_taking(at));
+        if let Some(expression) = outline.expression_at(at) {
+            assert!(expression.and_parents().all(|it| it.range().contains(&at)));
+            _ = (divergence.shape(expression), divergence.threads_at(expression), lookup.origin(expression));
+        }
     }
 }

@@ -1,46 +1,37 @@
-//! The loops around a place.
+//! The loops around a place, and how they repeat.
 
-use std::ops::Range;
-
-use super::Answer;
-use super::outline::{Outline, Step};
+use super::flow::Stmt;
+use super::outline::Outline;
 use super::statement::StatementKind;
-
-pub struct Loop {
-    /// From its keyword on.
-    pub range: Range<usize>,
-    /// The statement that it repeats.
-    pub body: Range<usize>,
-    /// `do ... while (0)`.
-    pub runs_once: bool,
-    /// Its braces directly hold a label, so that code may enter them in the middle.
-    pub has_labels: bool,
-}
 
 impl Outline<'_> {
     /// Those whose head or body holds `at`, within the innermost function. The innermost comes first.
-    pub fn loops_around(&self, at: usize) -> Answer<Vec<Loop>> {
-        let (path, mut loops) = (self.path(at)?, Vec::new());
-        for (level, step) in path.steps.iter().enumerate().rev() {
-            if path.blocks.get(level + 1).is_some_and(|inner| step.function_of(inner).is_some()) {
-                break;
-            }
-            let repeating = step.and_parents().filter(|it| it.node.statement.kind == StatementKind::Loop);
-            loops.extend(repeating.filter_map(|it| self.as_loop(it)));
-        }
-        Ok(loops)
+    pub fn loops_around(&self, at: usize) -> impl Iterator<Item = Stmt<'_>> {
+        self.statements_around(at).into_iter().filter(|it| it.is_loop())
+    }
+}
+
+impl Stmt<'_> {
+    pub fn is_loop(self) -> bool {
+        self.kind() == StatementKind::Loop
     }
 
-    fn as_loop(&self, step: Step) -> Option<Loop> {
-        let (source, range, body) = (self.source, step.node.statement.range.clone(), step.first_governed()?);
-        let rest = source.within(body.node.statement.range.end..range.end).map(|token| source.text(token));
-        let mut inner = body.blocks().iter().flat_map(|block| block.steps(source));
-        Some(Loop {
-            body: body.node.statement.range.clone(),
-            runs_once: matches!(rest.take(4).collect::<Vec<_>>()[..], [b"while", b"(", b"0" | b"false", b")"]),
-            has_labels: body.node.statement.kind == StatementKind::Block
-                && inner.any(|it| it.node.statement.kind == StatementKind::Label),
-            range,
-        })
+    /// Whether it is a loop that only a jump ends.
+    pub fn is_endless(self) -> bool {
+        match self.condition() {
+            Some(condition) => self.is_loop() && matches!(condition.word(), b"true" | b"1"),
+            None => self.keyword() == b"for" && self.0.tree().semicolons.len() == 2,
+        }
+    }
+
+    /// `do ... while (0)`.
+    pub fn runs_once(self) -> bool {
+        self.keyword() == b"do" && self.condition().is_some_and(|it| matches!(it.word(), b"0" | b"false"))
+    }
+
+    /// Whether its braces directly hold a label, so that code may enter them in the middle.
+    pub fn has_labels(self) -> bool {
+        let mut inner = self.0.blocks().iter().flat_map(|block| block.steps(self.0.source));
+        self.kind() == StatementKind::Block && inner.any(|it| it.node.statement.kind == StatementKind::Label)
     }
 }

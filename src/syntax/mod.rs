@@ -24,8 +24,10 @@ mod tests;
 mod thread_values;
 mod tree;
 mod types;
+mod variables;
 mod words;
 
+pub use constants::calculate;
 pub use declaration::{Declaration, Entity};
 pub use divergence::Divergence;
 pub use execution::Space;
@@ -33,7 +35,6 @@ pub use expr::Expr;
 pub use flow::Stmt;
 pub use launch::Launch;
 pub use lookup::{Headers, Lookup};
-pub use loops::Loop;
 pub use outline::{Outline, Scope};
 pub use routines::Routine;
 pub use summary::{Binding, Summary};

@@ -1,7 +1,8 @@
 //! A file as nested blocks of statements, and the questions about a place in it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -76,12 +77,15 @@ pub struct Outline<'a> {
     bodies: OnceCell<Vec<OnceCell<Block>>>,
     pub(super) index: OnceCell<Index<'a>>,
     pub(super) mentions_device: OnceCell<bool>,
+    /// The mentions that change a variable, by the place of its declaration.
+    pub(super) changes: RefCell<FxHashMap<usize, Rc<[usize]>>>,
 }
 
 impl<'a> Outline<'a> {
     pub fn of(source: &'a Source<'a>, macros: &'a Macros<'a>) -> Self {
         let file = Block::new(Scope::Namespace, source.start()..source.bytes.len());
-        Self { source, macros, file, bodies: OnceCell::new(), index: OnceCell::new(), mentions_device: OnceCell::new() }
+        let (bodies, index, mentions_device, changes) = Default::default();
+        Self { source, macros, file, bodies, index, mentions_device, changes }
     }
 
     pub fn scope_at(&self, at: usize) -> Answer<Scope> {
@@ -224,13 +228,6 @@ impl<'o> Step<'o> {
         let nodes = &self.block.content(self.source).nodes;
         let parent = move |step: &Self| Some(Self { node: &nodes[step.node.statement.parent?], ..self });
         std::iter::successors(Some(self), parent).take_while(move |_| self.source.budget.spend(1))
-    }
-
-    /// The statement that an `if` or a loop governs first.
-    pub fn first_governed(self) -> Option<Self> {
-        let (nodes, own) = (&self.block.content(self.source).nodes, &self.node.statement);
-        let number = nodes.partition_point(|node| node.statement.range.start <= own.range.start);
-        nodes.get(number).filter(|node| node.statement.parent == Some(number - 1)).map(|node| Self { node, ..self })
     }
 
     pub fn terms(self) -> &'o [Token] {

@@ -1,4 +1,4 @@
-//! The file's functions, named lambdas and macros, the calls of them, and where a variable got its value.
+//! The file's functions, named lambdas and macros, and the calls of them.
 
 use std::ops::Range;
 
@@ -6,7 +6,6 @@ use super::declaration::{Declaration, Entity};
 use super::execution::Space;
 use super::expr::Expr;
 use super::lookup::Lookup;
-use super::summary::Binding;
 use super::tree::Form;
 use crate::lex::Token;
 use crate::preprocess::{Macro, definition_of};
@@ -61,7 +60,13 @@ impl<'l> Lookup<'l> {
         }
         let parameters = function.parameters(source).iter().take_while(|_| source.budget.spend(1));
         let parameters = parameters.map(|it| source.text(it.name)).collect();
-        Some(Routine { name, body, parameters, is_kernel: function.has_specifier(source, "__global__"), is_macro: false })
+        Some(Routine {
+            name,
+            body,
+            parameters,
+            is_kernel: function.has_specifier(source, "__global__"),
+            is_macro: false,
+        })
     }
 
     /// The file's live calls and launches of it, by name. A macro without parameters gives its name.
@@ -97,51 +102,5 @@ impl<'l> Lookup<'l> {
         };
         let [only] = self.outline.expressions_in(range)[..] else { return None };
         Some(only)
-    }
-
-    /// The expressions of the initializer, for a variable or a macro of this file.
-    pub fn initializer(&self, variable: &Binding) -> Vec<Expr<'l>> {
-        let Some(at) = variable.at else { return Vec::new() };
-        let range = match variable.entity {
-            Entity::Macro => self.outline.macros.at(at).map(|it| it.body.clone()),
-            _ => {
-                let name = self.source().after(at).next();
-                name.and_then(|it| self.outline.declared_by(it).ok()?).map(|it| it.value.clone())
-            }
-        };
-        range.map_or_else(Vec::new, |range| self.outline.expressions_in(range))
-    }
-
-    /// The mentions of a local variable or a parameter between its declaration and `used`.
-    pub fn uses_before(&self, variable: &Binding, used: Expr) -> Vec<Expr<'l>> {
-        let Some(at) = variable.at else { return Vec::new() };
-        let all = self.outline.uses_in(used.word(), at + 1..used.range().start).filter(|it| it.form() == Form::Name);
-        all.filter(|it| self.declaration_of(it.token()).is_ok_and(|found| found.at == variable.at)).collect()
-    }
-
-    /// The last assignment or other change of a variable that is complete before `used`.
-    pub fn last_change(&self, variable: &Binding, used: Expr) -> Option<Expr<'l>> {
-        let mut changes = self.uses_before(variable, used).into_iter().filter_map(Expr::change);
-        changes.rfind(|it| it.range().end <= used.range().start)
-    }
-
-    /// What a plain name was last set to. Any other expression, or a name with no such value, is given back.
-    pub fn origin(&self, mut value: Expr<'l>) -> Expr<'l> {
-        let earlier = |name: Expr| {
-            let variable = self.declaration_of(name.token()).ok().filter(|it| it.entity == Entity::Variable)?;
-            match (self.last_change(&variable, name), &self.initializer(&variable)[..]) {
-                (Some(change), _) => change.operand(1).filter(|_| change.word() == b"="),
-                (None, [only]) => Some(*only),
-                _ => None,
-            }
-        };
-        loop {
-            value = value.without_casts();
-            let found = Some(value).filter(|it| it.form() == Form::Name).and_then(earlier);
-            match found.filter(|it| it.range().end <= value.range().start) {
-                Some(found) => value = found,
-                None => return value,
-            }
-        }
     }
 }

@@ -1,5 +1,7 @@
 //! How a value is spread over the threads of a block, and what operators make of that.
 
+use super::constants::calculate;
+
 const WARP: i64 = 32;
 const WAVEFRONT: i64 = 64;
 
@@ -84,8 +86,8 @@ impl Shape {
     fn arithmetic(self, operator: &[u8], right: Self) -> Self {
         use Shape::*;
         match (self, operator, right) {
-            (Constant(Some(a)), _, Constant(Some(b))) => Constant(fold(a, operator, b)),
-            (_, b">>", Constant(bits)) => self.arithmetic(b"/", Constant(bits.and_then(|it| fold(1, b"<<", it)))),
+            (Constant(Some(a)), _, Constant(Some(b))) => Constant(calculate(a, operator, b)),
+            (_, b">>", Constant(bits)) => self.arithmetic(b"/", Constant(bits.and_then(|it| calculate(1, b"<<", it)))),
             (_, b"&", Constant(Some(mask @ 1..=0xffff_ffff))) if mask & (mask + 1) == 0 => {
                 self.arithmetic(b"%", Constant(Some(mask + 1)))
             }
@@ -93,7 +95,9 @@ impl Shape {
                 Self::in_runs((mask & mask.wrapping_neg()).wrapping_mul(unit))
             }
             (Thread | Lane, b"/", Constant(Some(WARP))) => Warp,
-            (_, b"/", Constant(Some(divisor))) if let Some(unit) = self.unit() => Self::in_runs(divisor.wrapping_mul(unit)),
+            (_, b"/", Constant(Some(divisor))) if let Some(unit) = self.unit() => {
+                Self::in_runs(divisor.wrapping_mul(unit))
+            }
             (ByLane, b"/", Constant(Some(..WARP))) => ByLane,
             // The divisor may be a warp's size, or a multiple of it.
             (_, b"/", _) if self.spread() > right.spread() => Unknown,
@@ -104,17 +108,6 @@ impl Shape {
             (_, b"+", Thread | Lane | Warp) if self.spread() < right.spread() => right,
             _ => self.with(right),
         }
-    }
-}
-
-fn fold(left: i64, operator: &[u8], right: i64) -> Option<i64> {
-    match operator {
-        b"+" => left.checked_add(right),
-        b"-" => left.checked_sub(right),
-        b"*" => left.checked_mul(right),
-        b"/" => left.checked_div(right),
-        b"<<" => left.checked_mul(2i64.checked_pow(right.try_into().ok()?)?),
-        _ => None,
     }
 }
 

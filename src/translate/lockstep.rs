@@ -62,12 +62,15 @@ impl<'a> Atomic<'a> {
     pub fn of(call: Expr<'a>) -> Option<Self> {
         let callee = call.callee()?;
         let (name, mut values) = (callee.word(), call.operands().skip(1));
-        let is_method = matches!(name, b"load" | b"store" | b"exchange" | b"test" | b"test_and_set" | b"clear" | b"wait")
-            || name.starts_with(b"compare_exchange_")
-            || name.starts_with(b"fetch_");
+        let is_method =
+            matches!(name, b"load" | b"store" | b"exchange" | b"test" | b"test_and_set" | b"clear" | b"wait")
+                || name.starts_with(b"compare_exchange_")
+                || name.starts_with(b"fetch_");
         let target = match callee.form() {
             Form::Member if is_method => callee.operand(0)?,
-            Form::Name if name.starts_with(b"atomic") && name.get(6).is_some_and(u8::is_ascii_uppercase) => values.next()?,
+            Form::Name if name.starts_with(b"atomic") && name.get(6).is_some_and(u8::is_ascii_uppercase) => {
+                values.next()?
+            }
             _ => return None,
         };
         let operation = name.strip_suffix(b"_block").or(name.strip_suffix(b"_system")).unwrap_or(name);
@@ -104,10 +107,18 @@ pub fn is_ported(pass: &Pass, word: Token) -> bool {
 }
 
 /// `describe` is given the words for the threads that are in each other's way.
-pub fn report(pass: &mut Pass, word: Token, subject: &str, spread: Spread, describe: impl FnOnce(&str) -> (String, String)) {
+pub fn report(
+    pass: &mut Pass,
+    word: Token,
+    subject: &str,
+    spread: Spread,
+    describe: impl FnOnce(&str) -> (String, String),
+) {
     let (subject, threads, detail) = match spread {
         Spread::Lanes => (format!("{subject} within a warp"), "the lanes of a warp", Detail::None),
-        Spread::Warps => (format!("{subject} between warps"), "the two warps of a 64-lane wavefront", Detail::SharedWavefront),
+        Spread::Warps => {
+            (format!("{subject} between warps"), "the two warps of a 64-lane wavefront", Detail::SharedWavefront)
+        }
     };
     pass.report(Code::Lockstep, word.range(), &subject, || {
         let (message, help) = describe(threads);
@@ -118,7 +129,9 @@ pub fn report(pass: &mut Pass, word: Token, subject: &str, spread: Spread, descr
 pub fn report_lock(pass: &mut Pass, word: Token, spread: Spread) {
     report(pass, word, "a lock", spread, |threads| {
         (
-            format!("this can hang: {threads} run in lockstep, so the one that gets the lock waits here for the others"),
+            format!(
+                "this can hang: {threads} run in lockstep, so the one that gets the lock waits here for the others"
+            ),
             "do the work and release the lock inside the loop, or let one thread of the block take it".into(),
         )
     });

@@ -24,7 +24,9 @@ fn run(pass: &mut Pass, words: &[Token]) {
                 let name = pass.source.string(word);
                 pass.report(Code::DifferentMeaning, word.range(), &name, || {
                     (
-                        format!("under ROCm a failed `assert` in a kernel aborts the process, so no call returns `{name}`"),
+                        format!(
+                            "under ROCm a failed `assert` in a kernel aborts the process, so no call returns `{name}`"
+                        ),
                         "to recover from it, let the kernel set a flag in memory instead".into(),
                     )
                 });

@@ -27,7 +27,8 @@ fn run<'a>(pass: &mut Pass<'a>, _: &[Token]) {
         _ if !pass.arms.is_live(word.start) || pass.is_hip_code(word.start) => {}
         Some(kind) if row.kind == RowKind::Type => types.push((word, kind)),
         Some(kind) => {
-            let own = kind.members.iter().position(|it| it.name == row.cuda).map_or(&[][..], |at| &kind.members[at..=at]);
+            let own =
+                kind.members.iter().position(|it| it.name == row.cuda).map_or(&[][..], |at| &kind.members[at..=at]);
             let misuse = pass.outline.expression_at(word.start).and_then(|value| as_number(pass, value, kind, own));
             report(pass, kind, misuse);
         }
@@ -42,7 +43,9 @@ fn run<'a>(pass: &mut Pass<'a>, _: &[Token]) {
                 let misuse = from_start(pass, declared, kind);
                 report(pass, kind, misuse);
                 match seen.insert((name, kind.name)) {
-                    true if declared.entity == Entity::Alias => types.extend(source.mentions(name).map(|it| (it, kind))),
+                    true if declared.entity == Entity::Alias => {
+                        types.extend(source.mentions(name).map(|it| (it, kind)))
+                    }
                     true => review_uses(pass, name, kind),
                     false => {}
                 }
@@ -72,7 +75,8 @@ fn review_uses<'a>(pass: &mut Pass<'a>, name: &[u8], kind: &'static Enum) {
     for word in source.mentions(name).collect::<Vec<_>>() {
         pass.attempt(word.range(), |pass| {
             let Some(name) = outline.expression_at(word.start).filter(|it| it.token() == word) else { return };
-            let element = |it: &Expr| it.is(Form::Unary, "*") || it.form() == Form::Index && it.operand(0) == Some(name);
+            let element =
+                |it: &Expr| it.is(Form::Unary, "*") || it.form() == Form::Index && it.operand(0) == Some(name);
             let value = name.call().or(name.parent().filter(element)).unwrap_or(name);
             let misuse = as_number(pass, value, kind, &kind.members).or_else(|| {
                 let assigned = value.change().filter(|it| it.word() == b"=")?.operand(1)?;
@@ -115,7 +119,9 @@ fn first_moved(possible: &'static [Enumerator]) -> Option<&'static Enumerator> {
 
 /// How `value`, which is one of `possible`, is taken for a number.
 fn as_number<'a>(pass: &Pass<'a>, value: Expr<'a>, kind: &Enum, possible: &'static [Enumerator]) -> Option<Misuse<'a>> {
-    let converts = |it: &Expr<'a>| it.form() == Form::Cast && !it.is(Form::Cast, "bool") || it.callee().is_some_and(|it| it.word() == b"int");
+    let converts = |it: &Expr<'a>| {
+        it.form() == Form::Cast && !it.is(Form::Cast, "bool") || it.callee().is_some_and(|it| it.word() == b"int")
+    };
     let value = value.and_parents().skip(1).take_while(converts).last().unwrap_or(value);
     let as_truth = || Some((value, compared(possible, b"==", 0)?));
     let Some(user) = value.parent() else {
@@ -134,15 +140,22 @@ fn as_number<'a>(pass: &Pass<'a>, value: Expr<'a>, kind: &Enum, possible: &'stat
     match (user.form(), user.word()) {
         (Form::Unary, b"!") | (Form::Cast, b"bool") | (Form::Binary, b"&&" | b"||") => as_truth(),
         (Form::Choice, _) if is_first => as_truth(),
-        (Form::Binary, b"=") if !is_first => as_truth().filter(|_| other.and_then(|it| type_of(pass, it)).is_some_and(|it| it.type_name == b"bool")),
+        (Form::Binary, b"=") if !is_first => {
+            as_truth().filter(|_| other.and_then(|it| type_of(pass, it)).is_some_and(|it| it.type_name == b"bool"))
+        }
         (Form::Binary, operator @ (b"==" | b"!=" | b"<" | b">" | b"<=" | b">=")) => {
             let mirrored: &[u8] = if matches!(operator, b"<" | b">=") { b">" } else { b"<" };
             let is_symmetric = matches!(operator, b"==" | b"!=");
-            Some((value, compared(possible, if is_first || is_symmetric { operator } else { mirrored }, number(pass, other?)?)?))
+            Some((
+                value,
+                compared(possible, if is_first || is_symmetric { operator } else { mirrored }, number(pass, other?)?)?,
+            ))
         }
         // A map takes the enum itself, and an array a number.
         (Form::Index, _) if !is_first => {
-            let is_array = |it: Expr| it.form() == Form::Literal || type_of(pass, it).is_some_and(|it| it.is_array || it.is_pointer);
+            let is_array = |it: Expr| {
+                it.form() == Form::Literal || type_of(pass, it).is_some_and(|it| it.is_array || it.is_pointer)
+            };
             let array = std::iter::successors(Some(user), |it| it.operand(0)).find(|it| it.form() != Form::Index);
             moved().filter(|_| array.is_some_and(is_array))
         }
@@ -209,7 +222,8 @@ fn from_start<'a>(pass: &Pass<'a>, declared: &Declaration, kind: &'static Enum) 
     let has_braces = own.and_parents().last()?.parts().any(|it| it.form() == Form::Braces);
     let is_zeroed = has_braces || declared.has_specifier(pass.source, "static") || is_zeroed_member(pass, name);
     let mut uses = is_zeroed.then(|| outline.uses_in(own.word(), 0..pass.source.bytes.len()))?;
-    let is_set = uses.any(|it| it != own && (it.change().or_else(|| it.parent()?.change()).is_some() || it.call().is_some()));
+    let is_set =
+        uses.any(|it| it != own && (it.change().or_else(|| it.parent()?.change()).is_some() || it.call().is_some()));
     (!is_set).then_some((own, zero))
 }
 
@@ -224,14 +238,19 @@ fn is_zeroed_member(pass: &Pass, member: Token) -> bool {
         braces.is_some_and(|it| it.form() == Form::Braces && outline.arguments(it).iter().all(|it| it.word() == b"0"))
     };
     let names = around.iter().filter(|it| is_class && it.entity != Entity::Variable && !it.name.range().is_empty());
-    names.flat_map(|it| source.mentions(source.text(it.name))).any(|word| declared_with(pass, word).iter().any(is_zeroed))
+    names
+        .flat_map(|it| source.mentions(source.text(it.name)))
+        .any(|word| declared_with(pass, word).iter().any(is_zeroed))
 }
 
 fn report(pass: &mut Pass, kind: &Enum, misuse: Option<Misuse>) {
     let Some((place, Enumerator { name, cuda, hip })) = misuse else { return };
     pass.report(Code::DifferentMeaning, place.range(), kind.name, || {
         (
-            format!("this takes a `{}` for a number, and HIP's differ: `{name}` is {cuda} in CUDA and {hip} there", kind.name),
+            format!(
+                "this takes a `{}` for a number, and HIP's differ: `{name}` is {cuda} in CUDA and {hip} there",
+                kind.name
+            ),
             "use the enumerators' names, and convert with `?:` or a `switch`".into(),
         )
     });

@@ -40,7 +40,9 @@ fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
         pass.attempt(word.range(), |pass| {
             let Some(call) = pass.outline.expression_at(word.start).and_then(Expr::call) else { return };
             queries.push(Query { function: word, call, is_late: false });
-            let Some(helper) = pass.lookup.routine_at(word.start).filter(|it| helpers.insert(it.name.start)) else { return };
+            let Some(helper) = pass.lookup.routine_at(word.start).filter(|it| helpers.insert(it.name.start)) else {
+                return;
+            };
             let is_late = !between(&calls, helper.body.start..word.start).is_empty();
             let uses = pass.lookup.calls_of(&helper).into_iter().filter(|_| !is_discarded(pass, call));
             queries.extend(uses.map(|call| Query { function: word, call, is_late }));
@@ -55,7 +57,10 @@ fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
 fn sets_error(name: &Name) -> bool {
     let cuda = name.row.cuda;
     let is_about_errors = cuda.ends_with("LastError") || cuda.starts_with("cudaGetError");
-    name.row.kind == RowKind::Function && cuda.starts_with("cuda") && !is_about_errors && mappings::is_in_library(cuda, "runtime")
+    name.row.kind == RowKind::Function
+        && cuda.starts_with("cuda")
+        && !is_about_errors
+        && mappings::is_in_library(cuda, "runtime")
 }
 
 fn between(places: &[usize], range: Range<usize>) -> &[usize] {
@@ -77,7 +82,9 @@ fn review(pass: &mut Pass, query: Query, earlier: &[Query], calls: &[usize]) -> 
     let start = earlier.last().map_or(0, |it| it.call.range().end).max(routine.body.start);
     let call_at = |&place: &usize| {
         let head = pass.outline.expression_at(place)?;
-        head.call().filter(|&it| reaches(pass, it, at) && pass.lookup.routine_at(place).is_some_and(|it| it.body == routine.body))
+        head.call().filter(|&it| {
+            reaches(pass, it, at) && pass.lookup.routine_at(place).is_some_and(|it| it.body == routine.body)
+        })
     };
     let before: Vec<_> = between(calls, start..query.call.range().end).iter().filter_map(call_at).collect();
     let is_lost = |(number, &call): (usize, &Expr)| {
@@ -107,7 +114,8 @@ fn reaches(pass: &Pass, call: Expr, later: usize) -> bool {
 fn may_read_error(pass: &Pass, range: Range<usize>) -> bool {
     let is_check = |word: Token| {
         let call = pass.outline.expression_at(word.start).filter(|it| it.token() == word).and_then(Expr::call);
-        let is_bare = |it: Expr| it.range().end <= range.end && it.operands().skip(1).all(|it| it.form() == Form::Literal);
+        let is_bare =
+            |it: Expr| it.range().end <= range.end && it.operands().skip(1).all(|it| it.form() == Form::Literal);
         call.is_some_and(|it| is_bare(it) && is_discarded(pass, it))
             && match pass.lookup.declaration_of(word) {
                 Ok(found) => found.at.is_none() && matches!(found.entity, Entity::Macro | Entity::Function),

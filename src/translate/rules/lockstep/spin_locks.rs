@@ -43,7 +43,8 @@ fn review<'a>(pass: &mut Pass<'a>, divergence: &Divergence<'a>, word: Token) -> 
     let call = pass.outline.expression_at(word.start)?.call()?;
     let atomic = Atomic::of(call).filter(|it| !it.only_reads())?;
     if let Some(spin) = loop_around(pass, call) {
-        return takes_lock(pass, &atomic, spin.range()).then(|| review_loop(pass, divergence, spin, call, atomic.cell))?;
+        return takes_lock(pass, &atomic, spin.range())
+            .then(|| review_loop(pass, divergence, spin, call, atomic.cell))?;
     }
     // A `try_lock`, whose callers have the loop.
     let lookup = pass.lookup;
@@ -63,14 +64,15 @@ fn review<'a>(pass: &mut Pass<'a>, divergence: &Divergence<'a>, word: Token) -> 
 }
 
 fn loop_around<'a>(pass: &Pass<'a>, place: Expr) -> Option<Stmt<'a>> {
-    pass.outline.statements_around(place.token().start).into_iter().find(|it| it.is_loop())
+    pass.outline.loops_around(place.token().start).next()
 }
 
 /// Whether a name in `value` is declared or changed in `range`.
 fn changes_in(pass: &Pass, value: Expr, range: Range<usize>) -> bool {
     let is_set = |it: Expr| {
         let is_address = |change: Expr| change.word() == b"&" && value.range().contains(&it.range().start);
-        it.change().is_some_and(|change| !is_address(change)) || matches!(pass.outline.declared_by(it.token()), Ok(Some(_)))
+        it.change().is_some_and(|change| !is_address(change))
+            || matches!(pass.outline.declared_by(it.token()), Ok(Some(_)))
     };
     let mut names = value.parts().filter(|it| it.form() == Form::Name && it.call().is_none());
     names.any(|name| pass.outline.uses_in(name.word(), range.clone()).any(is_set))
@@ -113,7 +115,8 @@ fn review_loop<'a>(
 /// Whether the loop goes on until the attempt succeeds. One that counts, or has another way out, does not hang.
 fn ends_only_by(pass: &Pass, spin: Stmt, attempt: Expr) -> bool {
     let assigned = attempt.and_parents().find(|it| it.is_assignment()).and_then(|it| it.operand(0)).map(Expr::word);
-    let depends = |test: Expr| test.parts().any(|it| it == attempt || it.form() == Form::Name && Some(it.word()) == assigned);
+    let depends =
+        |test: Expr| test.parts().any(|it| it == attempt || it.form() == Form::Name && Some(it.word()) == assigned);
     let jumps = ["break", "return", "goto"].map(|word| pass.source.mentions_in(word.as_bytes(), spin.range()).count());
     let jumps: usize = jumps.iter().sum();
     let decided = || {
@@ -149,7 +152,9 @@ fn releases(pass: &Pass, spin: Stmt, attempt: Expr, lock: Cell) -> bool {
         Some(routine) => pass.outline.uses_in(name, routine.body).any(|it| lockstep::write_to(it).is_some()),
         None => lookup.operand(callee).is_ok(),
     };
-    let is_callee = |word: &Token| pass.outline.expression_at(word.start).is_some_and(|it| it.token() == *word && it.call().is_some());
+    let is_callee = |word: &Token| {
+        pass.outline.expression_at(word.start).is_some_and(|it| it.token() == *word && it.call().is_some())
+    };
     pass.outline.uses_in(name, rest.clone()).any(|it| lockstep::write_to(it).is_some() || hands_on(it))
         || source.within(rest).filter(is_callee).any(may_release)
 }

@@ -58,10 +58,13 @@ fn review<'a>(pass: &mut Pass<'a>, divergence: &Divergence<'a>, word: Token) -> 
 
 /// The test that alone ends the loop, and its read of memory that others may change.
 fn polled<'a>(pass: &Pass<'a>, spin: Stmt<'a>) -> Option<(Expr<'a>, Access<'a>)> {
-    let exits: Vec<_> = ["break", "return"].iter().flat_map(|it| pass.source.mentions_in(it.as_bytes(), spin.range())).collect();
+    let exits: Vec<_> =
+        ["break", "return"].iter().flat_map(|it| pass.source.mentions_in(it.as_bytes(), spin.range())).collect();
     let test = match exits[..] {
         [] => spin.condition()?,
-        [exit] if spin.is_endless() => spin.body().into_iter().find(|it| it.range().contains(&exit.start))?.condition()?,
+        [exit] if spin.is_endless() => {
+            spin.body().into_iter().find(|it| it.range().contains(&exit.start))?.condition()?
+        }
         _ => return None,
     };
     let mut values = vec![test];
@@ -128,10 +131,17 @@ fn has_barrier(pass: &Pass, range: Range<usize>) -> bool {
 }
 
 /// `awaited` is how the value that ends the wait differs between threads.
-fn review_wait<'a>(pass: &mut Pass<'a>, divergence: &Divergence<'a>, word: Token, wait: Access<'a>, awaited: Option<Spread>) {
+fn review_wait<'a>(
+    pass: &mut Pass<'a>,
+    divergence: &Divergence<'a>,
+    word: Token,
+    wait: Access<'a>,
+    awaited: Option<Spread>,
+) {
     let Some(routine) = pass.lookup.routine_at(word.start) else { return };
     let is_shared = pass.lookup.operand(wait.flag.name.token()).is_ok_and(|it| it.mentions("__shared__"));
-    let is_in_block = |write: &Access<'a>| is_shared || !depends_on_block(pass, wait.place) && !depends_on_block(pass, write.place);
+    let is_in_block =
+        |write: &Access<'a>| is_shared || !depends_on_block(pass, wait.place) && !depends_on_block(pass, write.place);
     let setters = writes(pass, wait.flag, routine.body).into_iter().filter(is_in_block);
     let spread = setters.filter_map(|write| {
         let parted = parting(pass, divergence, wait, write).or_else(|| parting(pass, divergence, write, wait));
@@ -141,7 +151,8 @@ fn review_wait<'a>(pass: &mut Pass<'a>, divergence: &Divergence<'a>, word: Token
         lockstep::report(pass, word, "a wait", spread, |threads| {
             (
                 format!("this can hang: {threads} run in lockstep, so the one that sets the flag cannot run meanwhile"),
-                "set the flag first and order the two with `__syncthreads()`, or keep the roles 64 threads apart".into(),
+                "set the flag first and order the two with `__syncthreads()`, or keep the roles 64 threads apart"
+                    .into(),
             )
         });
     }
@@ -149,7 +160,9 @@ fn review_wait<'a>(pass: &mut Pass<'a>, divergence: &Divergence<'a>, word: Token
 
 /// Whether a branch on the way picks blocks, so that the other side may be another block.
 fn depends_on_block<'a>(pass: &Pass<'a>, place: Expr<'a>) -> bool {
-    let is_block = |it: Expr<'a>| it.word() == b"blockIdx" || pass.lookup.origin(it).operand(0).is_some_and(|it| it.word() == b"blockIdx");
+    let is_block = |it: Expr<'a>| {
+        it.word() == b"blockIdx" || pass.lookup.origin(it).operand(0).is_some_and(|it| it.word() == b"blockIdx")
+    };
     let mut tests = pass.outline.branches_around(place).into_iter().flat_map(|it| it.condition.parts());
     tests.any(|it| it.is(Form::Binary, "==") && it.operands().any(is_block))
 }

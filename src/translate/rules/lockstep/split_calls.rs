@@ -99,13 +99,19 @@ fn through_helper<'a>(pass: &Pass<'a>, site: Site<'a>, known: &mut FxHashSet<(us
 }
 
 /// The first call further down that other threads make in place of this one, and who those threads are.
-fn partner<'a>(pass: &Pass<'a>, divergence: &Divergence<'a>, site: Site<'a>, alike: &[Site<'a>]) -> Option<(Site<'a>, Spread)> {
+fn partner<'a>(
+    pass: &Pass<'a>,
+    divergence: &Divergence<'a>,
+    site: Site<'a>,
+    alike: &[Site<'a>],
+) -> Option<(Site<'a>, Spread)> {
     let first_in = |range: &Range<usize>| {
         alike.get(alike.partition_point(|it| it.word.start < range.start)).filter(|it| it.word.start < range.end)
     };
     let least = if is_barrier(site.function) { Spread::Warps } else { Spread::Lanes };
     pass.outline.branches_around(site.call).into_iter().find_map(|branch| {
-        let other = *first_in(&branch.instead).filter(|it| !pass.arms.exclude_each_other(site.word.start, it.word.start))?;
+        let other =
+            *first_in(&branch.instead).filter(|it| !pass.arms.exclude_each_other(site.word.start, it.word.start))?;
         let spread = divergence.shape(branch.condition).spread().filter(|&it| it >= least)?;
         have_one_mask(pass, divergence, site, other, branch.condition).then_some((other, spread))
     })
@@ -116,10 +122,12 @@ fn have_one_mask<'a>(pass: &Pass<'a>, divergence: &Divergence<'a>, one: Site<'a>
     let is_full = |site: Site<'a>| site.mask.is_none_or(|it| divergence.shape(it).is_all_ones());
     let is_common = |mask: Expr<'a>| {
         let origin = pass.lookup.origin(mask);
-        let is_made_in_arm = origin.form() == Form::Call && !(origin.range().end <= test.range().start && origin != mask);
+        let is_made_in_arm =
+            origin.form() == Form::Call && !(origin.range().end <= test.range().start && origin != mask);
         !is_made_in_arm && divergence.shape(mask).spread() < Some(Spread::Lanes)
     };
-    is_full(one) && is_full(other) || one.mask.zip(other.mask).is_some_and(|(a, b)| a.reads_as(b) && is_common(a) && is_common(b))
+    is_full(one) && is_full(other)
+        || one.mask.zip(other.mask).is_some_and(|(a, b)| a.reads_as(b) && is_common(a) && is_common(b))
 }
 
 fn report(pass: &mut Pass, site: Site, spread: Spread) {

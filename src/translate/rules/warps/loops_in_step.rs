@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::lex::{Source, Token};
 use crate::mappings::Header;
-use crate::syntax::{Loop, Space};
+use crate::syntax::{Space, Stmt};
 use crate::translate::{Pass, Phase, Role, Rule};
 
 pub const RULE: Rule =
@@ -24,8 +24,8 @@ const WORDS: &[&str] = &[
 fn run(pass: &mut Pass, words: &[Token]) {
     let mut seen = FxHashSet::default();
     let mut mark_around = |pass: &mut Pass, at: usize, most: usize| {
-        let loops = pass.outline.loops_around(at).unwrap_or_default().into_iter().take(most);
-        loops.take_while(|it| seen.insert(it.range.start)).for_each(|it| mark(pass, &it));
+        let loops = pass.outline.loops_around(at).take(most);
+        loops.take_while(|it| seen.insert(it.range().start)).for_each(|it| mark(pass, it));
     };
     for word in words {
         pass.attempt(word.range(), |pass| mark_around(pass, word.start, usize::MAX));
@@ -50,35 +50,34 @@ fn endless_loops<'a>(source: &'a Source) -> impl Iterator<Item = Token> + 'a {
     keywords.filter(|&it| matches!(source.text(it), b"while" | b"for"))
 }
 
-fn mark(pass: &mut Pass, it: &Loop) {
-    let source = pass.source;
-    let has = |wanted: &[u8]| source.within(it.body.clone()).any(|token| source.text(token) == wanted);
-    let is_marked = || source.after(it.body.start).nth(1).is_some_and(|it| source.text(it) == b"HIPIFY_IN_STEP");
+fn mark(pass: &mut Pass, it: Stmt) {
+    let Some(repeated) = it.inner().next() else { return };
+    let (source, start, body) = (pass.source, it.range().start, repeated.range());
+    let has = |wanted: &[u8]| source.within(body.clone()).any(|token| source.text(token) == wanted);
+    let is_marked = || source.after(body.start).nth(1).is_some_and(|it| source.text(it) == b"HIPIFY_IN_STEP");
     // No jump may pass the marker, so a body with labels gets none.
-    if pass.is_hip_code(it.range.start)
-        || it.runs_once
-        || is_unrolled(source, it)
+    if pass.is_hip_code(start)
+        || it.runs_once()
+        || is_unrolled(source, start)
         || is_marked()
         || !has(b"if")
-        || it.has_labels
+        || repeated.has_labels()
     {
         return;
     }
-    if source.bytes[it.body.start] == b'{' {
-        pass.edits.insert_outside(it.body.start + 1, " HIPIFY_IN_STEP ");
-    } else if pass.arms.index_at(it.body.start) == pass.arms.index_at(it.body.end - 1)
-        && source.bytes[it.body.end - 1] != b')'
-    {
-        pass.edits.insert_outside(it.body.start, "{ HIPIFY_IN_STEP ");
-        pass.edits.insert(it.body.end, " }");
+    if source.bytes[body.start] == b'{' {
+        pass.edits.insert_outside(body.start + 1, " HIPIFY_IN_STEP ");
+    } else if pass.arms.index_at(body.start) == pass.arms.index_at(body.end - 1) && source.bytes[body.end - 1] != b')' {
+        pass.edits.insert_outside(body.start, "{ HIPIFY_IN_STEP ");
+        pass.edits.insert(body.end, " }");
     } else {
         return;
     }
-    pass.need(it.range.start, Header::InStep);
+    pass.need(start, Header::InStep);
 }
 
 /// With a plain `#pragma unroll` no loop is left.
-fn is_unrolled(source: &Source, it: &Loop) -> bool {
-    let before = source.bytes[..it.range.start].trim_ascii_end();
+fn is_unrolled(source: &Source, start: usize) -> bool {
+    let before = source.bytes[..start].trim_ascii_end();
     before.ends_with(b"pragma unroll") || before.ends_with(b"_Pragma(\"unroll\")")
 }
