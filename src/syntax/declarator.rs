@@ -195,7 +195,8 @@ fn function(source: &Source, terms: &[Token], head_length: usize, setting: Setti
     );
     let has_type = !function.type_name.is_empty();
     let is_function = match setting {
-        Setting::Code => has_type && body.is_some(),
+        // `T a(1), b{2}` declares two variables.
+        Setting::Code => has_type && body.is_some() && !terms.iter().any(|term| term.is(b',')),
         // Without a type it is a constructor, or a macro that stands for a function's head or for anything at all.
         Setting::Definitions => body.is_some() || !takes_values && (has_type || name > 0),
     };

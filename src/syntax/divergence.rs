@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::declaration::Entity;
 use super::expr::Expr;
+use super::flow::Stmt;
+use super::groups::Group;
 use super::lookup::Lookup;
 use super::routines::Routine;
 use super::summary::{self, Binding};
@@ -125,7 +127,9 @@ impl<'l> Divergence<'l> {
         let variable = match lookup.declaration_of(word) {
             Ok(variable) => variable,
             Err(_) if lookup.outline.macros.parameter_at(word).is_some() => return self.parameter(name, word.start),
-            Err(_) if words::looks_like_macro(name.word()) => return Shape::Constant(None).into(),
+            Err(_) if words::looks_like_macro(name.word()) => {
+                return Shape::Constant(lookup.value(name.range())).into();
+            }
             Err(_) => return Value::UNKNOWN,
         };
         let is_local = variable.at.is_some_and(|at| lookup.routine_at(at).is_some());
@@ -142,7 +146,7 @@ impl<'l> Divergence<'l> {
                 lookup.value(name.range()).map_or(Shape::Uniform, |it| Shape::Constant(Some(it))).into()
             }
             Entity::Variable | Entity::Parameter => match lookup.last_change(&variable, name) {
-                Some(change) => self.changed(change),
+                Some(change) => self.changed(change, name),
                 None if variable.entity == Entity::Variable => self.first_value(&variable),
                 None => self.parameter(name, variable.at.unwrap_or(0)),
             },
@@ -166,7 +170,7 @@ impl<'l> Divergence<'l> {
         text.is_some_and(|it| memchr::memmem::find(it, b"%laneid").is_some())
     }
 
-    fn changed(&self, change: Expr<'l>) -> Value {
+    fn changed(&self, change: Expr<'l>, used: Expr<'l>) -> Value {
         // Shuffles into a variable are how a warp comes to agree on it.
         if change.parts().filter_map(Expr::callee).any(|it| it.word().starts_with(b"__shfl_xor")) {
             return Value::UNKNOWN;
@@ -174,9 +178,26 @@ impl<'l> Divergence<'l> {
         match (self.value(change), change.word()) {
             (_, b"&") => Value::UNKNOWN,
             // The change may be in a branch or a loop.
-            (Value { shape: Shape::Constant(_), .. }, _) => Shape::Uniform.into(),
+            (Value { shape: Shape::Constant(_), .. }, _) => self.choosers(change, used),
             (value, _) => value,
         }
+    }
+
+    /// What decides whether `change` has happened at `used`. It may be the choice of a leader.
+    fn choosers(&self, change: Expr<'l>, used: Expr<'l>) -> Value {
+        let outline = self.lookup.outline;
+        let around = outline.statements_around(change.token().start).into_iter();
+        let tests = around.take_while(|it| !it.range().contains(&used.range().start)).filter_map(Stmt::condition);
+        match tests.fold(Shape::Uniform, |shape, test| shape.with(self.shape(test))) {
+            Shape::Uniform => Shape::Uniform.into(),
+            shape => Value { shape, ..Value::UNKNOWN },
+        }
+    }
+
+    /// Whether a shuffle gives all of a warp the value of one lane.
+    fn is_broadcast(&self, lane: Expr<'l>, width: &[Expr<'l>]) -> bool {
+        let is_part = |&it: &Expr<'l>| matches!(self.shape(it), Shape::Constant(Some(..32)));
+        self.shape(lane).spread().is_none() && !width.iter().any(is_part)
     }
 
     /// `declared` is in the parameter list of a function, or anywhere in a macro.
@@ -202,10 +223,13 @@ impl<'l> Divergence<'l> {
         match (name, &arguments[..]) {
             (b"sizeof", _) => Shape::Constant(self.lookup.value(call.range())).into(),
             (b"__lane_id" | b"LaneId", _) => Shape::Lane.into(),
-            (b"thread_rank", _) => self.rank_in(callee).into(),
+            (b"thread_rank", _) => match callee.operand(0).and_then(|it| self.lookup.group(it)) {
+                Some(Group::Tile(None | Some(..=32)) | Group::Coalesced) => Shape::Lane.into(),
+                _ => Shape::Thread.into(),
+            },
             (b"meta_group_rank", _) => Shape::Warp.into(),
             (b"__syncthreads_or" | b"__syncthreads_and" | b"__syncthreads_count", _) => Shape::Uniform.into(),
-            (b"__shfl_sync", &[_, value, lane]) if self.shape(lane).spread().is_none() => {
+            (b"__shfl_sync", &[_, value, lane, ref width @ ..]) if self.is_broadcast(lane, width) => {
                 self.shape(value).agreed().into()
             }
             (b"__activemask" | b"__ballot_sync" | b"__any_sync" | b"__all_sync", _) => mixed().agreed().into(),
@@ -221,11 +245,5 @@ impl<'l> Divergence<'l> {
                 None => mixed().into(),
             },
         }
-    }
-
-    fn rank_in(&self, method: Expr<'l>) -> Shape {
-        let Some(group) = method.operand(0).map(|it| self.lookup.origin(it)) else { return Shape::Unknown };
-        let is_tile = |it: Expr| matches!(it.word(), b"tiled_partition" | b"coalesced_threads");
-        if group.callee().is_some_and(is_tile) { Shape::Lane } else { Shape::Thread }
     }
 }

@@ -9,6 +9,7 @@ mod execution;
 mod expr;
 pub mod expression;
 mod flow;
+mod groups;
 #[cfg(any(test, fuzzing))]
 pub mod invariants;
 mod launch;
@@ -33,6 +34,7 @@ pub use divergence::Divergence;
 pub use execution::Space;
 pub use expr::Expr;
 pub use flow::Stmt;
+pub use groups::Group;
 pub use launch::Launch;
 pub use lookup::{Headers, Lookup};
 pub use outline::{Outline, Scope};

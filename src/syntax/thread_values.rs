@@ -103,6 +103,9 @@ impl Shape {
             (_, b"/", _) if self.spread() > right.spread() => Unknown,
             (Thread | Lane, b"%", Constant(Some(WARP) | None)) => Lane,
             (Thread, b"%", Constant(Some(WAVEFRONT..)) | Uniform) => Thread,
+            // The first thread of a warp or of a block.
+            (Thread, b"-", Lane) => ByWarp,
+            (Thread, b"-", Thread) => Unknown,
             (Lane, b"+", Warp | ByWarp) | (Warp | ByWarp, b"+", Lane) => Thread,
             (Thread | Lane | Warp, b"+" | b"-" | b"+=" | b"-=", _) if self.spread() > right.spread() => self,
             (_, b"+", Thread | Lane | Warp) if self.spread() < right.spread() => right,

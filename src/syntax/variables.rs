@@ -2,22 +2,23 @@
 
 use std::rc::Rc;
 
-use super::declaration::Entity;
+use super::declaration::{Declaration, Entity};
 use super::expr::Expr;
 use super::lookup::Lookup;
 use super::summary::Binding;
 use super::tree::Form;
 
 impl<'l> Lookup<'l> {
+    /// A header's has none.
+    pub(super) fn declaration_behind(&self, variable: &Binding) -> Option<&'l Declaration> {
+        self.outline.declared_by(self.source().after(variable.at?).next()?).ok()?
+    }
+
     /// The expressions of the initializer, for a variable or a macro of this file.
     pub fn initializer(&self, variable: &Binding) -> Vec<Expr<'l>> {
-        let Some(at) = variable.at else { return Vec::new() };
         let range = match variable.entity {
-            Entity::Macro => self.outline.macros.at(at).map(|it| it.body.clone()),
-            _ => {
-                let name = self.source().after(at).next();
-                name.and_then(|it| self.outline.declared_by(it).ok()?).map(|it| it.value.clone())
-            }
+            Entity::Macro => variable.at.and_then(|at| self.outline.macros.at(at)).map(|it| it.body.clone()),
+            _ => self.declaration_behind(variable).map(|it| it.value.clone()),
         };
         range.map_or_else(Vec::new, |range| self.outline.expressions_in(range))
     }

@@ -3,6 +3,7 @@
 use super::Pass;
 use crate::diagnostic::{Code, Detail};
 use crate::lex::Token;
+use crate::preprocess::number;
 use crate::syntax::{Divergence, Expr, Form, Shape, Spread};
 
 /// A place in memory, known by the name of its variable, array or member.
@@ -90,7 +91,9 @@ impl<'a> Atomic<'a> {
 
 pub fn is_zero(value: Expr) -> bool {
     let value = value.without_casts();
-    value.word() == b"false" || value.form() == Form::Number && crate::preprocess::number(value.word()) == Some(0)
+    let is_digit = |byte: &u8| matches!(byte, b'1'..=b'9');
+    let is_number = || number(value.word()).map_or(!value.word().iter().any(is_digit), |it| it == 0);
+    value.word() == b"false" || value.form() == Form::Number && is_number()
 }
 
 /// The assignment or the atomic operation that writes to the cell which this mention leads to.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::Code;
 use crate::lex::{Kind, Token};
 use crate::mappings::{self, RowKind};
-use crate::syntax::{Entity, Expr, Form};
+use crate::syntax::{Entity, Expr, Form, Space};
 use crate::translate::{Name, Pass, Phase, Rule};
 
 pub const RULE: Rule = Rule {
@@ -39,6 +39,9 @@ fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
     for &word in words.iter().filter(|it| pass.arms.is_live(it.start)) {
         pass.attempt(word.range(), |pass| {
             let Some(call) = pass.outline.expression_at(word.start).and_then(Expr::call) else { return };
+            if pass.lookup.space_at(word.start) == Ok(Space::Device) || follows_failure(pass, call) {
+                return;
+            }
             queries.push(Query { function: word, call, is_late: false });
             let Some(helper) = pass.lookup.routine_at(word.start).filter(|it| helpers.insert(it.name.start)) else {
                 return;
@@ -66,6 +69,14 @@ fn sets_error(name: &Name) -> bool {
 fn between(places: &[usize], range: Range<usize>) -> &[usize] {
     let rest = &places[places.partition_point(|&at| at < range.start)..];
     &rest[..rest.partition_point(|&at| at < range.end)]
+}
+
+/// Whether it only asks for the error of a call that is known to have failed.
+fn follows_failure(pass: &Pass, call: Expr) -> bool {
+    pass.outline.branches_around(call).iter().any(|branch| {
+        let operator = if branch.truth == Some(true) { "!=" } else { "==" };
+        branch.condition.is(Form::Binary, operator) && branch.condition.operands().any(|it| it.word() == b"cudaSuccess")
+    })
 }
 
 /// Whether the call is a statement of its own.

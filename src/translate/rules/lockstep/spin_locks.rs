@@ -74,7 +74,7 @@ fn changes_in(pass: &Pass, value: Expr, range: Range<usize>) -> bool {
         it.change().is_some_and(|change| !is_address(change))
             || matches!(pass.outline.declared_by(it.token()), Ok(Some(_)))
     };
-    let mut names = value.parts().filter(|it| it.form() == Form::Name && it.call().is_none());
+    let mut names = value.parts().filter(|it| it.is_named() && it.call().is_none());
     names.any(|name| pass.outline.uses_in(name.word(), range.clone()).any(is_set))
 }
 

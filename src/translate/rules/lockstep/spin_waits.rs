@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
     task: "tell what this loop waits for",
     phase: Phase::Review,
     // Loops are everywhere, so they are only looked for in a file that has a way to poll memory.
-    words: &["volatile", "atomicAdd", "atomicAdd_block", "atomicOr", "atomicMax", "atomicCAS"],
+    words: &["volatile", "atomicAdd", "atomicAdd_block", "atomicOr", "atomicMax", "atomicCAS", "__ldcv"],
     run,
 };
 
@@ -25,15 +25,26 @@ struct Access<'a> {
 
 fn run(pass: &mut Pass, words: &[Token]) {
     let (source, outline) = (pass.source, pass.outline);
-    let may_poll = !words.is_empty() || pass.names.iter().any(|name| name.row.cuda.contains("::atomic"));
-    if !may_poll || !outline.mentions_device() {
+    let has_atomics = pass.names.iter().any(|name| name.row.cuda.contains("::atomic"));
+    if words.is_empty() && !has_atomics || !outline.mentions_device() {
         return;
     }
-    let endless = source.mentions(b"for").filter(|word| source.after(word.end).nth(1).is_some_and(|it| it.is(b';')));
-    let loops: Vec<_> = source.mentions(b"while").chain(endless).filter(|&it| lockstep::is_ported(pass, it)).collect();
+    // A `for` that starts by setting a variable counts.
+    let bare = source.mentions(b"for").filter(|word| source.after(word.end).nth(1).is_some_and(|it| it.is(b';')));
+    let loops: Vec<_> = source.mentions(b"while").chain(bare).filter(|&it| lockstep::is_ported(pass, it)).collect();
+    let waits: Vec<_> = has_atomics.then(|| source.mentions(b"wait")).into_iter().flatten().collect();
     let divergence = Divergence::new(pass.lookup);
     for word in loops {
         pass.attempt(word.range(), |pass| _ = review(pass, &divergence, word));
+    }
+    for word in waits {
+        pass.attempt(word.range(), |pass| {
+            let call = outline.expression_at(word.start).and_then(Expr::call);
+            let wait = call.and_then(|place| Some(Access { place, flag: Atomic::of(place)?.cell }));
+            if let Some(wait) = wait.filter(|_| lockstep::is_ported(pass, word)) {
+                review_wait(pass, &divergence, word, wait, None);
+            }
+        });
     }
 }
 
@@ -44,8 +55,9 @@ fn review<'a>(pass: &mut Pass<'a>, divergence: &Divergence<'a>, word: Token) -> 
     // A loop that writes the flag itself, or meets others at a barrier, lets them run.
     let is_idle = writes(pass, wait.flag, spin.range()).is_empty() && !has_barrier(pass, spin.range());
     let routine = lookup.routine_at(word.start).filter(|_| is_idle && lookup.may_be_on_device(word.start))?;
-    if awaits_ticket(pass, test) {
-        return divergence.threads_at(test).spread().map(|spread| lockstep::report_lock(pass, word, spread));
+    if let Some(drawn) = ticket(pass, test) {
+        let spread = divergence.threads_at(test).spread().min(divergence.threads_at(drawn).spread());
+        return spread.map(|spread| lockstep::report_lock(pass, word, spread));
     }
     let awaited = test.operands().filter(|it| !it.range().contains(&wait.place.range().start));
     let awaited = awaited.filter_map(|it| divergence.shape(it).spread()).max();
@@ -88,18 +100,41 @@ fn reads_flag<'a>(pass: &Pass<'a>, value: Expr<'a>) -> Option<Access<'a>> {
     };
     let flag = |place: Expr<'a>| match Atomic::of(place) {
         Some(atomic) => atomic.only_reads().then_some(atomic.cell),
+        None if place.form() == Form::Call => loaded_by(pass, place),
         None => Cell::of(place).filter(|_| is_volatile(place)).map(|it| Cell::around(it.name)),
     };
     value.parts().find_map(|place| Some(Access { place, flag: flag(place)? }))
 }
 
-/// Whether it waits for the number that an atomic counter gave this thread.
-fn awaits_ticket<'a>(pass: &Pass<'a>, test: Expr<'a>) -> bool {
-    let is_ticket = |it: Expr<'a>| {
-        let drawn = Atomic::of(pass.lookup.origin(it)).filter(|it| !it.only_reads());
-        drawn.is_some_and(|it| matches!(it.operation, b"atomicAdd" | b"atomicInc" | b"fetch_add"))
+/// The cell that `__ldcv` reads, or a helper that only loads from its first parameter, past the caches.
+fn loaded_by<'a>(pass: &Pass<'a>, call: Expr<'a>) -> Option<Cell<'a>> {
+    let (name, cell) = (call.callee()?.word(), Cell::of(call.operand(1)?)?);
+    let loads = |helper: Routine| {
+        let is_read = |it: Expr| it.and_parents().filter_map(Atomic::of).any(|it| it.only_reads());
+        let Some(&pointer) = helper.parameters.first() else { return false };
+        let is_fresh = pass.source.mentions_in(b"volatile", helper.body.clone()).next().is_some()
+            || pass.outline.uses_in(pointer, helper.body.clone()).any(is_read);
+        is_fresh && !stores(pass, &helper, pointer)
     };
-    test.form() == Form::Binary && test.operands().any(is_ticket)
+    (name == b"__ldcv" || pass.lookup.routine_named(name).is_some_and(loads)).then_some(cell)
+}
+
+/// Whether a helper writes through a parameter, in C++ or in PTX.
+fn stores(pass: &Pass, helper: &Routine, pointer: &[u8]) -> bool {
+    let source = pass.source;
+    let is_store =
+        |token: Token| ["\"st.", "\"red.", "\"atom."].iter().any(|it| source.text(token).starts_with(it.as_bytes()));
+    pass.outline.uses_in(pointer, helper.body.clone()).any(|it| lockstep::write_to(it).is_some())
+        || helper.parameter(pointer) == Some(0) && source.within(helper.body.clone()).any(is_store)
+}
+
+/// The call that drew the number which this test waits for from an atomic counter.
+fn ticket<'a>(pass: &Pass<'a>, test: Expr<'a>) -> Option<Expr<'a>> {
+    let draws = |&call: &Expr<'a>| {
+        let atomic = Atomic::of(call).filter(|it| !it.only_reads());
+        atomic.is_some_and(|it| matches!(it.operation, b"atomicAdd" | b"atomicInc" | b"fetch_add"))
+    };
+    test.operands().filter(|_| test.form() == Form::Binary).map(|it| pass.lookup.origin(it)).find(draws)
 }
 
 /// The calls of a helper whose parameter is the flag, each with the flag that it passes.
@@ -110,19 +145,22 @@ fn calls_with<'a>(pass: &Pass<'a>, helper: &Routine, flag: Cell) -> Vec<Access<'
 }
 
 /// The writes in `range` to cells of the flag's name, also through a helper that is passed one.
-fn writes<'a>(pass: &Pass<'a>, flag: Cell, range: Range<usize>) -> Vec<Access<'a>> {
+fn writes<'a>(pass: &Pass<'a>, flag: Cell<'a>, range: Range<usize>) -> Vec<Access<'a>> {
     let through_helper = |address: Expr<'a>| {
         let call = address.parent()?;
         let helper = pass.lookup.routine_named(call.callee()?.word())?;
         let parameter = helper.parameters.get(call.operands().skip(1).position(|it| it == address)?)?;
-        pass.outline.uses_in(parameter, helper.body).any(|it| lockstep::write_to(it).is_some()).then_some(call)
+        stores(pass, &helper, parameter).then_some(call)
     };
     let write = |name: Expr<'a>| {
         let flag = Cell::around(name);
         let place = lockstep::write_to(name).or_else(|| through_helper(flag.address))?;
         matches!(pass.outline.declared_by(name.token()), Ok(None)).then_some(Access { place, flag })
     };
-    pass.outline.uses_in(flag.name.word(), range).filter_map(write).collect()
+    // A volatile pointer is often a second name for a plain one.
+    let aliased = Cell::of(pass.lookup.origin(flag.name)).filter(|it| it.name != flag.name);
+    let names = [flag].into_iter().chain(aliased).flat_map(|it| pass.outline.uses_in(it.name.word(), range.clone()));
+    names.filter_map(write).collect()
 }
 
 fn has_barrier(pass: &Pass, range: Range<usize>) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use crate::lex::Token;
-use crate::syntax::{Divergence, Expr, Form, Spread};
+use crate::syntax::{Divergence, Expr, Form, Group, Spread};
 use crate::translate::{Pass, Phase, Rule, lockstep};
 
 pub const RULE: Rule = Rule {
@@ -34,14 +34,24 @@ pub const RULE: Rule = Rule {
         "__syncthreads_or",
         "__syncwarp",
         "__uni_sync",
+        "this_thread_block",
+        "thread_block",
+        "thread_block_tile",
+        "tiled_partition",
     ],
     run,
 };
+
+/// Those of cooperative groups. They are common words, so only a file that has groups is searched for them.
+const METHODS: [&str; 11] =
+    ["all", "any", "ballot", "match_all", "match_any", "reduce", "shfl", "shfl_down", "shfl_up", "shfl_xor", "sync"];
 
 /// A call of one of the words, or of a helper that always makes one.
 #[derive(Clone, Copy)]
 struct Site<'a> {
     function: &'a [u8],
+    /// It waits for the whole block.
+    is_barrier: bool,
     word: Token,
     call: Expr<'a>,
     mask: Option<Expr<'a>>,
@@ -49,7 +59,11 @@ struct Site<'a> {
 
 fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
     let (mut sites, mut helpers) = (Vec::<Site<'a>>::new(), FxHashSet::default());
-    for &word in words {
+    let source = pass.source;
+    let (functions, groups): (Vec<Token>, Vec<Token>) =
+        words.iter().partition(|&&it| source.text(it).starts_with(b"__"));
+    let methods = METHODS.iter().filter(|_| !groups.is_empty()).flat_map(|it| source.mentions(it.as_bytes()));
+    for word in methods.chain(functions).collect::<Vec<Token>>() {
         pass.attempt(word.range(), |pass| sites.extend(direct(pass, word)));
     }
     let mut done = 0;
@@ -57,9 +71,9 @@ fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
         pass.attempt(site.word.range(), |pass| sites.extend(through_helper(pass, site, &mut helpers)));
         done += 1;
     }
-    sites.sort_by_key(|site| (site.function, site.word.start));
+    sites.sort_by_key(|site| (site.function, site.is_barrier, site.word.start));
     let (divergence, mut reported) = (Divergence::new(pass.lookup), FxHashSet::default());
-    for alike in sites.chunk_by(|a, b| a.function == b.function) {
+    for alike in sites.chunk_by(|a, b| (a.function, a.is_barrier) == (b.function, b.is_barrier)) {
         for &site in &alike[..alike.len() - 1] {
             pass.attempt(site.word.range(), |pass| {
                 let Some((partner, spread)) = partner(pass, &divergence, site, alike) else { return };
@@ -74,11 +88,14 @@ fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
 fn direct<'a>(pass: &Pass<'a>, word: Token) -> Option<Site<'a>> {
     let call = lockstep::is_ported(pass, word).then(|| pass.outline.expression_at(word.start))??.call()?;
     let function = pass.source.text(word);
-    Some(Site { function, word, call, mask: call.operand(1).filter(|_| !is_barrier(function)) })
-}
-
-fn is_barrier(function: &[u8]) -> bool {
-    function.starts_with(b"__syncthreads")
+    if function.starts_with(b"__") {
+        let is_barrier = function.starts_with(b"__syncthreads");
+        return Some(Site { function, is_barrier, word, call, mask: call.operand(1).filter(|_| !is_barrier) });
+    }
+    // Smaller groups may well go different ways, each as a whole.
+    let group = pass.lookup.group(call.callee()?.operand(0).or(call.operand(1))?);
+    let is_barrier = group.filter(|it| matches!(it, Group::Block | Group::Tile(Some(32))))? == Group::Block;
+    Some(Site { function, is_barrier, word, call, mask: None })
 }
 
 /// The calls of the helper that holds `site`. `known` has each helper and function that was followed.
@@ -108,7 +125,7 @@ fn partner<'a>(
     let first_in = |range: &Range<usize>| {
         alike.get(alike.partition_point(|it| it.word.start < range.start)).filter(|it| it.word.start < range.end)
     };
-    let least = if is_barrier(site.function) { Spread::Warps } else { Spread::Lanes };
+    let least = if site.is_barrier { Spread::Warps } else { Spread::Lanes };
     pass.outline.branches_around(site.call).into_iter().find_map(|branch| {
         let other =
             *first_in(&branch.instead).filter(|it| !pass.arms.exclude_each_other(site.word.start, it.word.start))?;

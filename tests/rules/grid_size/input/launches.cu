@@ -36,3 +36,14 @@ void quiet(char* data, int count, bool is_small) {
     if (is_small) blocks = 1;
     touch<<<blocks, 1024>>>(data);
 }
+
+#define DIVIDE_UP(a, b) (((a) + (b) - 1) / (b))
+constexpr size_t blocks_for(size_t count, int threads) { return count / threads + (count % threads ? 1 : 0); }
+
+void reported_too(char* data, const cudaDeviceProp& gpu) {
+    const dim3 block(1024), grid((kBytes + block.x - 1) / block.x);
+    touch<<<grid, block>>>(data);
+    touch<<<DIVIDE_UP(kBytes, 128), 128>>>(data);
+    touch<<<blocks_for(kBytes + 1, 64), 64>>>(data);
+    touch<<<gpu.maxGridSize[0], 256>>>(data);
+}

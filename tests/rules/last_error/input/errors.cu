@@ -50,3 +50,8 @@ void only_clears(void* p) {
     cudaDeviceSynchronize();
     (void)cudaGetLastError();
 }
+#define EXPLAIN(call) if ((call) != cudaSuccess) exit(cudaGetLastError())
+void after_failure(void* p) {
+    kernel<<<1, 1>>>();
+    EXPLAIN(cudaFree(p));
+}

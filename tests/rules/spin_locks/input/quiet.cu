@@ -80,3 +80,11 @@ void host(int* lock, std::atomic<bool>& busy) {
     one_thread_a_block<<<64, 1>>>(lock);
     while (busy.exchange(true)) {}
 }
+// Retries that only look like locks.
+__device__ void add_by_exchange(float* sum, float value) {
+    while ((value = atomicExch(sum, atomicExch(sum, 0.0f) + value)) != 0.0f) {}
+}
+struct Node { unsigned long long next; };
+__device__ void push(unsigned long long* head, Node* node) {
+    do { node->next = *head; } while (atomicCAS(head, node->next, (unsigned long long)node) != node->next);
+}

@@ -64,3 +64,25 @@ __global__ void helpers(int* ready) {
     if (threadIdx.x == 0) post(ready);
     else wait_for(ready);
 }
+
+// Other ways to poll.
+__device__ int load(int* p) { int v; asm volatile("ld.volatile.global.s32 %0, [%1];" : "=r"(v) : "l"(p)); return v; }
+__device__ void store(int* p, int v) { asm volatile("st.volatile.global.s32 [%0], %1;" : : "l"(p), "r"(v)); }
+__global__ void in_assembly(int* flag) {
+    if (threadIdx.x == 0) while (load(flag) == 0) {}
+    else store(flag, 1);
+}
+__global__ void uncached(int* flag) {
+    if (threadIdx.x == 0) while (!__ldcv(flag)) {}
+    else *flag = 1;
+}
+__global__ void second_name(int* flag) {
+    volatile int* polled = flag;
+    if (threadIdx.x == 0) while (!*polled) {}
+    else atomicExch(flag, 1);
+}
+__global__ void standard_wait(int* flag) {
+    cuda::atomic_ref<int, cuda::thread_scope_block> shared(*flag);
+    if (threadIdx.x == 0) shared.wait(0);
+    else shared.store(1);
+}

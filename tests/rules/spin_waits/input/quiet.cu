@@ -49,3 +49,23 @@ void host(volatile int* flag) {
     while (*flag == 0) {}
     *flag = 0;
 }
+__global__ void ticket_for_each_block(unsigned* next, volatile unsigned* serving) {
+    __shared__ unsigned ticket;
+    if (threadIdx.x == 0) ticket = atomicAdd(next, 1);
+    __syncthreads();
+    while (*serving != ticket) {}
+    __syncthreads();
+    if (threadIdx.x == 0) *serving = ticket + 1;
+}
+// The look-back of a single-pass scan: lanes wait for earlier blocks.
+__global__ void look_back(volatile int* status, int* counter) {
+    __shared__ int tile;
+    if (threadIdx.x == 0) tile = atomicAdd(counter, 1);
+    __syncthreads();
+    if (threadIdx.x < 32) {
+        int earlier = tile - 1 - threadIdx.x;
+        if (earlier >= 0) while (status[earlier] == 0) {}
+        __syncwarp();
+        if (threadIdx.x == 0) status[tile] = 1;
+    }
+}

@@ -1,4 +1,6 @@
 // Nothing here is reported.
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
 #define FULL 0xffffffffu
 
 __global__ void by_argument(int* out, bool up) {
@@ -46,4 +48,15 @@ __global__ void barrier_for_each_wavefront(int* out) {
 __global__ void barrier_for_each_block(int* out) {
     if (blockIdx.x == 0) { __syncthreads(); return; }
     __syncthreads();
+}
+__global__ void by_first_lane(int* out) {
+    int first = threadIdx.x - threadIdx.x % 32;
+    int value = __shfl_sync(FULL, out[threadIdx.x], 0, 32);
+    if (out[first] > value) out[0] = __any_sync(FULL, 1);
+    else out[1] = __any_sync(FULL, 0);
+}
+__global__ void small_tiles(int* out) {
+    auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+    if (threadIdx.x / 8 == 0) out[0] = tile.shfl(1, 0);
+    else out[1] = tile.shfl(2, 0);
 }

@@ -1,4 +1,7 @@
 // Each pair of calls here is reported.
+#include <climits>
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
 #define FULL 0xffffffffu
 
 __global__ void both_arms(int* out) {
@@ -52,4 +55,21 @@ __global__ void through_helper(int* out, int count) {
 __global__ void barrier_for_each_warp(int* out) {
     if (threadIdx.x / 32 == 0) { out[0] = 1; __syncthreads(); }
     else { __syncthreads(); out[1] = out[0]; }
+}
+__global__ void by_flag(int* out) {
+    bool is_chosen = false;
+    if (threadIdx.x % 3) is_chosen = true;
+    if (is_chosen) out[0] = __ballot_sync(UINT_MAX, 1);
+    else out[1] = __ballot_sync(UINT_MAX, 0);
+}
+__global__ void tile_and_block(int* out) {
+    auto block = cg::this_thread_block();
+    auto tile = cg::tiled_partition<32>(block);
+    out[0] = tile.thread_rank() < 16 ? tile.shfl(1, 20) : tile.shfl(2, 3);
+    if (block.thread_rank() % 2) { out[1] = 1; block.sync(); }
+    else { cg::sync(block); out[2] = out[1]; }
+}
+__device__ void given_tile(const cg::thread_block_tile<32>& tile, int* out) {
+    if (tile.thread_rank() == 0) { out[0] = 1; tile.sync(); }
+    else { tile.sync(); out[1] = out[0]; }
 }
