@@ -73,6 +73,11 @@ impl<'o> Expr<'o> {
         std::iter::successors(Some(self), |it| it.parent()).take_while(move |_| self.source.budget.spend(1))
     }
 
+    /// Itself, its first operand, that one's first, and so on.
+    pub fn and_heads(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |it| it.operand(0)).take_while(move |_| self.source.budget.spend(1))
+    }
+
     /// All that it holds outside braces, and itself.
     pub fn parts(self) -> impl Iterator<Item = Self> {
         let numbers = (self.part().first..=self.number).take_while(move |_| self.source.budget.spend(1));
@@ -85,11 +90,8 @@ impl<'o> Expr<'o> {
         Some((operation, operation.operands().find(|&it| it != self)?))
     }
 
-    pub fn without_casts(mut self) -> Self {
-        while let Some(inner) = self.operand(0).filter(|_| self.form() == Form::Cast) {
-            self = inner;
-        }
-        self
+    pub fn without_casts(self) -> Self {
+        self.and_heads().find(|it| it.form() != Form::Cast).unwrap_or(self)
     }
 
     /// The call, or the launch with its arguments, of which it is the function.

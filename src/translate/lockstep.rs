@@ -17,19 +17,14 @@ pub struct Cell<'a> {
 impl<'a> Cell<'a> {
     /// `a` in `&a[i]`, `*(volatile int*)(a + i)` and `p->a`.
     pub fn of(address: Expr<'a>) -> Option<Self> {
-        let leads_on = |it: &Expr| match it.form() {
-            Form::Unary => matches!(it.word(), b"*" | b"&"),
-            Form::Binary => matches!(it.word(), b"+" | b"-"),
-            form => matches!(form, Form::Cast | Form::Index),
-        };
-        let name = std::iter::successors(Some(address), |it| it.operand(0).filter(|_| leads_on(it))).last()?;
+        let name = address.and_heads().find(|&it| !is_step(it))?;
         name.is_named().then_some(Self { name, address })
     }
 
     /// The cell that this mention of a name leads to.
     pub fn around(name: Expr<'a>) -> Self {
-        let leads_to_name = |it: &Expr<'a>| Self::of(*it).is_some_and(|cell| cell.name == name);
-        Self { name, address: name.and_parents().take_while(leads_to_name).last().unwrap_or(name) }
+        let leads_on = |it: &Expr<'a>| it.parent().is_some_and(|step| is_step(step) && step.operand(0) == Some(*it));
+        Self { name, address: name.and_parents().find(|it| !leads_on(it)).unwrap_or(name) }
     }
 
     /// The indexes, offsets and objects that tell it from other cells of its name.
@@ -48,6 +43,15 @@ impl<'a> Cell<'a> {
     pub fn shape(self, divergence: &Divergence<'a>) -> Shape {
         let shapes = self.indexes().chain([self.name]).map(|it| divergence.shape(it));
         shapes.max_by_key(|it| it.spread()).unwrap_or(Shape::Unknown)
+    }
+}
+
+/// Whether it leads from its first operand to a cell of the same name.
+fn is_step(step: Expr) -> bool {
+    match step.form() {
+        Form::Unary => matches!(step.word(), b"*" | b"&"),
+        Form::Binary => matches!(step.word(), b"+" | b"-"),
+        form => matches!(form, Form::Cast | Form::Index),
     }
 }
 

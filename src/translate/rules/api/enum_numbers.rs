@@ -156,7 +156,7 @@ fn as_number<'a>(pass: &Pass<'a>, value: Expr<'a>, kind: &Enum, possible: &'stat
             let is_array = |it: Expr| {
                 it.form() == Form::Literal || type_of(pass, it).is_some_and(|it| it.is_array || it.is_pointer)
             };
-            let array = std::iter::successors(Some(user), |it| it.operand(0)).find(|it| it.form() != Form::Index);
+            let array = user.and_heads().find(|it| it.form() != Form::Index);
             moved().filter(|_| array.is_some_and(is_array))
         }
         (Form::Binary, b"+" | b"-") if is_offset(kind, possible, other?, user.word()) => None,

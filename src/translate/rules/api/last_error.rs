@@ -99,7 +99,8 @@ fn review(pass: &mut Pass, query: Query, earlier: &[Query], calls: &[usize]) -> 
     };
     let before: Vec<_> = between(calls, start..query.call.range().end).iter().filter_map(call_at).collect();
     let is_lost = |(number, &call): (usize, &Expr)| {
-        let next = before[number + 1..].iter().map(|it| it.range().start).find(|&next| reaches(pass, call, next));
+        let next = before[number + 1..].iter().take_while(|_| pass.source.budget.spend(1));
+        let next = next.map(|it| it.range().start).find(|&next| reaches(pass, call, next));
         let next = next.or(query.is_late.then_some(at));
         is_discarded(pass, call) && next.is_some_and(|next| !may_read_error(pass, call.range().end..next))
     };
@@ -116,8 +117,7 @@ fn review(pass: &mut Pass, query: Query, earlier: &[Query], calls: &[usize]) -> 
 
 /// Whether the code at `later` can run after `call`.
 fn reaches(pass: &Pass, call: Expr, later: usize) -> bool {
-    pass.source.budget.spend(1)
-        && !pass.arms.exclude_each_other(call.range().start, later)
+    !pass.arms.exclude_each_other(call.range().start, later)
         && !pass.outline.branches_around(call).iter().any(|it| it.instead.contains(&later))
 }
 
