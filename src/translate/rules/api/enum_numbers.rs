@@ -29,7 +29,8 @@ fn run<'a>(pass: &mut Pass<'a>, _: &[Token]) {
         Some(kind) => {
             let own =
                 kind.members.iter().position(|it| it.name == row.cuda).map_or(&[][..], |at| &kind.members[at..=at]);
-            let misuse = pass.outline.expression_at(word.start).and_then(|value| as_number(pass, value, kind, own));
+            let value = first_moved(own).and_then(|_| pass.outline.expression_at(word.start));
+            let misuse = value.and_then(|value| as_number(pass, value, kind, own));
             report(pass, kind, misuse);
         }
         None => {}

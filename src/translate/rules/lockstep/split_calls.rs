@@ -50,11 +50,11 @@ const METHODS: [&str; 11] =
 #[derive(Clone, Copy)]
 struct Site<'a> {
     function: &'a [u8],
-    /// It waits for the whole block.
-    is_barrier: bool,
     word: Token,
     call: Expr<'a>,
     mask: Option<Expr<'a>>,
+    /// The object of a method, which may be a cooperative group.
+    group: Option<Expr<'a>>,
 }
 
 fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
@@ -71,9 +71,9 @@ fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
         pass.attempt(site.word.range(), |pass| sites.extend(through_helper(pass, site, &mut helpers)));
         done += 1;
     }
-    sites.sort_by_key(|site| (site.function, site.is_barrier, site.word.start));
+    sites.sort_by_key(|site| (site.function, site.word.start));
     let (divergence, mut reported) = (Divergence::new(pass.lookup), FxHashSet::default());
-    for alike in sites.chunk_by(|a, b| (a.function, a.is_barrier) == (b.function, b.is_barrier)) {
+    for alike in sites.chunk_by(|a, b| a.function == b.function) {
         for &site in &alike[..alike.len() - 1] {
             pass.attempt(site.word.range(), |pass| {
                 let Some((partner, spread)) = partner(pass, &divergence, site, alike) else { return };
@@ -88,14 +88,15 @@ fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
 fn direct<'a>(pass: &Pass<'a>, word: Token) -> Option<Site<'a>> {
     let call = lockstep::is_ported(pass, word).then(|| pass.outline.expression_at(word.start))??.call()?;
     let function = pass.source.text(word);
-    if function.starts_with(b"__") {
-        let is_barrier = function.starts_with(b"__syncthreads");
-        return Some(Site { function, is_barrier, word, call, mask: call.operand(1).filter(|_| !is_barrier) });
-    }
-    // Smaller groups may well go different ways, each as a whole.
-    let group = pass.lookup.group(call.callee()?.operand(0).or(call.operand(1))?);
-    let is_barrier = group.filter(|it| matches!(it, Group::Block | Group::Tile(Some(32))))? == Group::Block;
-    Some(Site { function, is_barrier, word, call, mask: None })
+    let (mask, group) = match function.starts_with(b"__") {
+        true => (call.operand(1).filter(|_| !is_barrier(function)), None),
+        false => (None, Some(call.callee()?.operand(0).or(call.operand(1))?)),
+    };
+    Some(Site { function, word, call, mask, group })
+}
+
+fn is_barrier(function: &[u8]) -> bool {
+    function.starts_with(b"__syncthreads")
 }
 
 /// The calls of the helper that holds `site`. `known` has each helper and function that was followed.
@@ -125,13 +126,24 @@ fn partner<'a>(
     let first_in = |range: &Range<usize>| {
         alike.get(alike.partition_point(|it| it.word.start < range.start)).filter(|it| it.word.start < range.end)
     };
-    let least = if site.is_barrier { Spread::Warps } else { Spread::Lanes };
     pass.outline.branches_around(site.call).into_iter().find_map(|branch| {
         let other =
             *first_in(&branch.instead).filter(|it| !pass.arms.exclude_each_other(site.word.start, it.word.start))?;
-        let spread = divergence.shape(branch.condition).spread().filter(|&it| it >= least)?;
-        have_one_mask(pass, divergence, site, other, branch.condition).then_some((other, spread))
+        let spread = divergence.shape(branch.condition).spread()?;
+        let least = parted_by(pass, site).filter(|&it| Some(it) == parted_by(pass, other))?;
+        (spread >= least && have_one_mask(pass, divergence, site, other, branch.condition)).then_some((other, spread))
     })
+}
+
+/// Who must not go different ways before this call.
+fn parted_by<'a>(pass: &Pass<'a>, site: Site<'a>) -> Option<Spread> {
+    match site.group.map(|it| pass.lookup.group(it)) {
+        None if is_barrier(site.function) => Some(Spread::Warps),
+        Some(Some(Group::Block)) => Some(Spread::Warps),
+        None | Some(Some(Group::Tile(Some(32)))) => Some(Spread::Lanes),
+        // Smaller groups may well go different ways, each as a whole.
+        _ => None,
+    }
 }
 
 /// Whether each call names the lanes of the other. A mask that is made within an arm has only that arm's.
