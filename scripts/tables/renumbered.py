@@ -13,7 +13,7 @@ COUNTS = re.compile(r"(AttributeMax|ATTRIBUTE_MAX|TypeCount|_END|NumTypes|NumRes
 
 
 def table(tables: dict[str, list[Row]]) -> list[tuple[str, str, str, str]]:
-    """Every enumerator that both sides have, of each enum in which one differs. A type's first name is the usual one."""
+    """The enumerators that both sides have, of each enum in which one differs. A type's usual name comes first."""
     lines = []
     for library in LIBRARIES:
         cuda, hip = sdk.cuda(library), sdk.hip_ever(library)

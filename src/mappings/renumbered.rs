@@ -16,7 +16,13 @@ pub struct Enumerator {
     pub hip: i64,
 }
 
-static ALL: LazyLock<(Vec<Enum>, FxHashMap<&[u8], usize>)> = LazyLock::new(|| {
+struct Table {
+    enums: Vec<Enum>,
+    /// By the names of the types and of the enumerators.
+    by_name: FxHashMap<&'static [u8], usize>,
+}
+
+static ALL: LazyLock<Table> = LazyLock::new(|| {
     let (mut enums, mut by_name) = (Vec::<Enum>::new(), FxHashMap::default());
     for line in include_str!("../../mappings/renumbered.tsv").lines().filter(|line| !line.starts_with('#')) {
         let mut cells = line.split('\t');
@@ -32,10 +38,10 @@ static ALL: LazyLock<(Vec<Enum>, FxHashMap<&[u8], usize>)> = LazyLock::new(|| {
         enums[last].members.push(Enumerator { name, cuda, hip });
     }
     enums.iter_mut().for_each(|it| it.members.sort_by_key(|member| member.cuda));
-    (enums, by_name)
+    Table { enums, by_name }
 });
 
 /// The enum that has this name, or an enumerator of this name.
 pub fn find(name: &[u8]) -> Option<&'static Enum> {
-    ALL.1.get(name).map(|&number| &ALL.0[number])
+    ALL.by_name.get(name).map(|&number| &ALL.enums[number])
 }

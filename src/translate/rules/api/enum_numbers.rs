@@ -68,7 +68,9 @@ fn declared_with<'a>(pass: &Pass<'a>, word: Token) -> Vec<&'a Declaration> {
 
 fn type_of(pass: &Pass, name: Expr) -> Option<Binding> {
     let found = name.is_named().then(|| pass.lookup.operand(name.token()).ok())??;
-    pass.lookup.type_of(&found, &|name| renumbered::find(name).is_some()).ok()
+    let spelled = pass.lookup.type_of(&found, &|name| renumbered::find(name).is_some()).ok()?;
+    let type_name = spelled.type_name.strip_prefix(b"::").unwrap_or(&spelled.type_name).to_vec();
+    Some(Binding { type_name, ..spelled })
 }
 
 fn review_uses<'a>(pass: &mut Pass<'a>, name: &[u8], kind: &'static Enum) {
@@ -154,9 +156,7 @@ fn as_number<'a>(pass: &Pass<'a>, value: Expr<'a>, kind: &Enum, possible: &'stat
         }
         // A map takes the enum itself, and an array a number.
         (Form::Index, _) if !is_first => {
-            let is_array = |it: Expr| {
-                it.form() == Form::Literal || type_of(pass, it).is_some_and(|it| it.is_array || it.is_pointer)
-            };
+            let is_array = |it: Expr| it.form() == Form::Literal || type_of(pass, it).is_some_and(is_sequence);
             let array = user.and_heads().find(|it| it.form() != Form::Index);
             moved().filter(|_| array.is_some_and(is_array))
         }
@@ -166,6 +166,10 @@ fn as_number<'a>(pass: &Pass<'a>, value: Expr<'a>, kind: &Enum, possible: &'stat
         (Form::Binary, b"&" | b"|" | b"^" | b"<<" | b">>") if is_number() => moved(),
         _ => None,
     }
+}
+
+fn is_sequence(variable: Binding) -> bool {
+    variable.is_array || variable.is_pointer || matches!(&variable.type_name[..], b"std::array" | b"std::vector")
 }
 
 /// `CUBLAS_OP_N + transposed` and `op - CUBLAS_OP_N` hold in HIP too, where all the enumerators moved alike.
@@ -181,8 +185,10 @@ fn from_cast<'a>(pass: &Pass<'a>, word: Token, kind: &'static Enum) -> Option<Mi
     if own.form() == Form::Cast {
         return from_number(pass, own.operand(0).filter(|_| own.token().end == word.end)?, kind, true);
     }
-    // In `function<T(int)>` and `T (*f)(int)` it is part of a type.
-    let call = own.call().filter(|it| it.call().is_none())?;
+    // In `T (*f)(int)` and `operator T()` it is part of a declaration.
+    let is_operator =
+        || pass.source.before(word).find(|it| !it.is(b':')).is_some_and(|it| pass.source.text(it) == b"operator");
+    let call = own.call().filter(|it| it.call().is_none() && !is_operator())?;
     match pass.outline.arguments(call)[..] {
         [] => Some((call, compared(&kind.members, b"==", 0)?)),
         [value] => from_number(pass, value, kind, true),

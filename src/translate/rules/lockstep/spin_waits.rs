@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::lex::Token;
-use crate::syntax::{Divergence, Expr, Form, Routine, Spread, Stmt};
+use crate::syntax::{Divergence, Expr, Form, Routine, Shape, Spread, Stmt};
 use crate::translate::lockstep::{self, Atomic, Cell};
 use crate::translate::{Pass, Phase, Rule};
 
@@ -237,7 +237,9 @@ fn held_up<'a>(
     let roles = role(wait).zip(role(write)).filter(|(a, b)| !a.0.reads_as(b.0)).map(|(a, b)| a.1.min(b.1));
     match (wait.flag.is_same(write.flag), read) {
         // A thread clears its own flag.
-        (true, Some(_)) => None,
+        (true, Some(_)) if matches!(wait.flag.shape(divergence), Shape::Thread | Shape::Lane | Shape::Warp) => None,
+        // The data lead several threads to one flag, as in a hash table.
+        (true, Some(_)) => roles,
         (true, None) => awaited.min(waiters.spread()).or(roles),
         // Each thread or warp has a flag, and waits for that of another.
         (false, _) => written.filter(|_| read.is_some()).min(waiters.spread()),

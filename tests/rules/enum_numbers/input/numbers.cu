@@ -1,5 +1,6 @@
 // Each function or variable here is reported.
 #include <cublas_v2.h>
+#include <vector>
 
 cublasOperation_t cast(bool transposed) { return (cublasOperation_t)transposed; }
 cublasOperation_t named_cast(int code) { return static_cast<cublasOperation_t>(code); }
@@ -16,3 +17,4 @@ int aliased(Operation second) { return second * 2; }
 bool status(cublasStatus_t result) { return result == 7; }
 void attribute(int* threads) { cudaDeviceGetAttribute(threads, (cudaDeviceAttr)1, 0); }
 cublasOperation_t zeroed{};
+int cost(const std::vector<int>& costs, cublasOperation_t op) { return costs[op]; }

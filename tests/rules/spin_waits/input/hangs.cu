@@ -86,3 +86,11 @@ __global__ void standard_wait(int* flag) {
     if (threadIdx.x == 0) shared.wait(0);
     else shared.store(1);
 }
+
+// Those who lose a slot of a hash table wait for the winner's value.
+__global__ void losers(int* keys, volatile int* values, const int* wanted) {
+    int key = wanted[threadIdx.x], slot = key % 1024;
+    int seen = atomicCAS(&keys[slot], -1, key);
+    if (seen == key) while (values[slot] == 0) {}
+    if (seen == -1) values[slot] = 1;
+}
