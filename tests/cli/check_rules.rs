@@ -246,3 +246,11 @@ fn a_library_for_nvidia_alone_is_one_finding() {
         &[],
     );
 }
+
+#[test]
+fn two_warps_are_in_each_others_way_only_in_a_wavefront_of_64() {
+    let lock = "__global__ void k(int* p) { if (threadIdx.x % 32 == 0) while (atomicExch(p, 1)); } //~ lockstep\n";
+    expect(lock, &[]);
+    expect(lock, &["--arch", "gfx942"]);
+    expect_nothing(lock, &["--arch", "gfx1100"]);
+}
