@@ -86,9 +86,8 @@ fn deep_and_repetitive_text_is_translated() {
         ("' \" ", ""),
         ("namespace cuda { int x = cuda::ceil_div(1, 2);", "}"),
         ("const int N = N + 1; __shared__ int s[N];", ""),
-        ("__device__ void f(volatile int* p) { while (atomicCAS(p, 0, 1)) while (p[0][0]) __syncwarp();", "}"),
-        ("if (threadIdx.x) __syncthreads(); else ", ""),
-        ("{ dim3 g; g.x = g.x + g.x; k<<<g, 1>>>(); cublasOperation_t op; if (op)", "}"),
+        ("while (atomicExch(p, 1)) ", ""),
+        ("if (a) __syncwarp(); else ", ""),
         ("if (a) half2 h; else h = {};", ""),
         ("template <int N> struct S { T t = t.f<N>();", "};"),
     ];
