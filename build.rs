@@ -55,6 +55,19 @@ fn rows(headers: &[String]) -> Vec<(String, u8, String)> {
     rows
 }
 
+/// Keeps a build's `-DN=1024` away from a header's template parameters. HIP's own headers already rule out `T` and `U`.
+fn shielded(text: &str) -> String {
+    let code = text.lines().filter_map(|line| line.split("//").next());
+    let words: Vec<_> = code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')).collect();
+    let letters = ('A'..='Z').map(String::from).filter(|it| it != "T" && it != "U" && words.contains(&&it[..]));
+    let (hide, restore): (String, String) = letters
+        .map(|it| (format!("#pragma push_macro(\"{it}\")\n#undef {it}\n"), format!("#pragma pop_macro(\"{it}\")\n")))
+        .collect();
+    let guard = text.find("#define").and_then(|at| Some(at + text[at..].find('\n')? + 1)).expect("an include guard");
+    let end = text.rfind("#endif").expect("an include guard");
+    [&text[..guard], &hide, &text[guard..end], &restore, &text[end..]].concat()
+}
+
 /// Rust source for `Header`, and for each one's text and the set of those that it includes, directly or not.
 fn compat(headers: &[(String, PathBuf, String)]) -> String {
     assert!(headers.len() <= 128, "a set of compatibility headers is one u128");
@@ -71,7 +84,7 @@ fn compat(headers: &[(String, PathBuf, String)]) -> String {
     let (mut variants, mut files) = (String::new(), String::new());
     for ((stem, _, text), set) in headers.iter().zip(sets) {
         let variant: String = stem.split('_').map(|part| part[..1].to_uppercase() + &part[1..]).collect();
-        let text = text.replace("\r\n", "\n");
+        let text = shielded(&text.replace("\r\n", "\n"));
         files +=
             &format!("File {{ header: Header::{variant}, name: \"{stem}.h\", text: {text:?}, closure: {set} }},\n");
         variants += &format!("{variant},\n");

@@ -57,7 +57,9 @@ impl Lookup<'_> {
         // Without a type it is a constructor, or a macro that stands for the whole head.
         let head = if own.type_name.is_empty() { source.text(function.name) } else { &[] };
         let space = self.space_in(&[&own.specifiers, &b" "[..], head].concat(), &own.type_name, 0);
-        if space == Ok(Space::Device) || function.name.range().is_empty() {
+        // All operators have one name here, so only a member's is looked for.
+        let is_free_operator = source.text(function.name) == b"operator" && function.qualifier.is_empty();
+        if space == Ok(Space::Device) || function.name.range().is_empty() || is_free_operator {
             return space;
         }
         let (name, owner) = (source.text(function.name), summary::scope_of(&source.bytes[function.qualifier.clone()]));

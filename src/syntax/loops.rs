@@ -3,6 +3,7 @@
 use super::flow::Stmt;
 use super::outline::Outline;
 use super::statement::StatementKind;
+use crate::lex::Token;
 
 impl Outline<'_> {
     /// Those whose head or body holds `at`, within the innermost function. The innermost comes first.
@@ -29,9 +30,21 @@ impl Stmt<'_> {
         self.keyword() == b"do" && self.condition().is_some_and(|it| matches!(it.word(), b"0" | b"false"))
     }
 
-    /// Whether its braces directly hold a label, so that code may enter them in the middle.
-    pub fn has_labels(self) -> bool {
-        let mut inner = self.0.blocks().iter().flat_map(|block| block.steps(self.0.source));
-        self.kind() == StatementKind::Block && inner.any(|it| it.node.statement.kind == StatementKind::Label)
+    /// Whether a jump from outside may land in it: at a label that is named elsewhere, or at a `case` of an outer `switch`.
+    pub fn may_be_entered(self) -> bool {
+        let (source, range) = (self.0.source, self.range());
+        let (mut has_switch, mut last) = (false, None);
+        source.within(range.clone()).any(|token| {
+            let starts_statement = last.replace(token).is_some_and(|it: Token| b";{}".iter().any(|&end| it.is(end)));
+            has_switch |= source.text(token) == b"switch";
+            match source.text(token) {
+                _ if !starts_statement => false,
+                b"case" | b"default" => !has_switch,
+                name => {
+                    let is_jump = |it: Token| !range.contains(&it.start) && source.says(source.previous(it), "goto");
+                    source.precedes(token, ":") && !source.precedes(token, "::") && source.mentions(name).any(is_jump)
+                }
+            }
+        })
     }
 }

@@ -59,6 +59,12 @@ impl Lookup<'_> {
         Ok(last)
     }
 
+    /// Whether the binding's own type is one of the project's classes or enums.
+    pub fn is_class(&self, binding: &Binding) -> bool {
+        let name = Name::parse(&binding.type_name).filter(|name| !words::is_builtin_type(name.last));
+        name.is_some_and(|name| self.find(&name, binding.at, &binding.scope).is_ok_and(|it| it.entity == Entity::Class))
+    }
+
     /// False if no mention of `name` in the file can declare it as a type. It is much cheaper than an outline.
     pub fn may_be_type(&self, name: &[u8]) -> bool {
         let source = self.source();

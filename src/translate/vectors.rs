@@ -5,8 +5,8 @@ use std::ops::BitOrAssign;
 use super::Role;
 use crate::mappings::{Header, Needs};
 
-/// These include HIP's header for it, themselves or through hipCUB.
-const REACH_BFLOAT16: [Header; 3] = [Header::Bf16Type, Header::CubCore, Header::WmmaFragment];
+/// These include HIP's header for it.
+const REACH_BFLOAT16: [Header; 2] = [Header::Bf16Type, Header::WmmaFragment];
 
 /// What a file shows, alone or with all that it includes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -43,6 +43,7 @@ impl VectorSigns {
     /// With what these compatibility headers include.
     pub fn through(mut self, needs: Needs) -> Self {
         self.includes_hip |= needs.includes(Header::Builtin) || needs.includes(Header::ApiCore);
+        self.may_be_constructed |= needs.includes(Header::CubCore);
         self.includes_bfloat16 |= REACH_BFLOAT16.iter().any(|&header| needs.includes(header));
         self
     }
@@ -65,11 +66,12 @@ impl VectorSigns {
 }
 
 #[test]
-fn each_header_that_includes_bfloat16_is_listed() {
+fn each_header_that_includes_bfloat16_or_cub_is_listed() {
     let all = crate::mappings::all_rows().fold(Needs::NONE, |all, row| all | row.needs).closure();
     for header in all.headers() {
         let text = header.text(&Default::default());
-        let includes = text.contains("<hip/hip_bf16.h>") || text.contains("<hipcub/");
-        assert!(!includes || VectorSigns::default().through(header.into()).includes_bfloat16, "{header:?}");
+        let signs = VectorSigns::default().through(header.into());
+        assert!(!text.contains("<hip/hip_bf16.h>") || signs.includes_bfloat16, "{header:?}");
+        assert!(!text.contains("<hipcub/") || signs.may_be_constructed, "{header:?}");
     }
 }

@@ -107,7 +107,7 @@ fn a_place_beyond_the_budget_is_reported_and_the_rest_is_ported() {
     let text = format!("void f() {}{code}{}\nvoid g() {{ {code} }}\n", "{".repeat(100), "}".repeat(100));
     let sandbox = Sandbox::new(&[("src/k.h", &text)]);
     sandbox.mirror(&[]).ok().says("k.h:1:138: warning[undecided]").says("too deeply nested");
-    assert!(sandbox.read("out/k.h").ends_with("while (more()) { HIPIFY_IN_STEP if (ready()) __syncthreads(); } }\n"));
+    assert!(sandbox.read("out/k.h").ends_with("while (more()) HIPIFY_EACH_IN_STEP  if (ready()) __syncthreads(); }\n"));
 }
 
 #[test]

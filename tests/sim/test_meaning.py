@@ -6,6 +6,8 @@ import pytest
 import simulator
 
 VECTORS = Path(__file__).parent / "programs/vectors.cu"
+MARKS = Path(__file__).parent / "programs/marks.cu"
+LETTERS = ["-DN=4", "-DD=3", "--expt-relaxed-constexpr"]
 BOTH = pytest.mark.parametrize("rocm", ["ROCM_PATH", "ROCM6_PATH"])
 FOR_ROCM = """#define CONSTRUCTED
 #ifdef __HIP_PLATFORM_AMD__
@@ -28,10 +30,17 @@ def test_vectors_are_cudas(tmp_path, monkeypatch, rocm, first):
     simulator.run(tmp_path / "k.cu", lanes=[64])
 
 
+@BOTH
+def test_the_marks_change_nothing_else(monkeypatch, rocm):
+    monkeypatch.setenv("ROCM_PATH", simulator.setting(rocm))
+    simulator.run(MARKS, lanes=[64], flags=LETTERS)
+
+
 @pytest.mark.slow
-def test_nvcc_agrees_about_vectors(tmp_path):
+@pytest.mark.parametrize(("source", "flags"), [(VECTORS, []), (MARKS, LETTERS)], ids=["vectors", "marks"])
+def test_a_program_is_valid_cuda(tmp_path, source, flags):
     nvcc = Path(simulator.setting("CUDA_WHEELS"), "nvidia/cu13/bin/nvcc")
-    simulator.tool(nvcc, "-std=c++17", "-I", simulator.SUPPORT, "-c", VECTORS, "-o", tmp_path / "k.o")
+    simulator.tool(nvcc, "-std=c++17", "-I", simulator.SUPPORT, *flags, "-c", source, "-o", tmp_path / "k.o")
 
 
 MIXED = {
@@ -87,18 +96,29 @@ __global__ void k(curandStatePhilox4_32_10_t* state, float4* out, __nv_bfloat162
     *out = curand_uniform4(state);
     out->x += __bfloat1622float2(b).x + __half22float2(h).y;
 }
-void call(cublasHandle_t blas, cufftHandle plan, float2* z) {
-    cuComplex one{1};
-    cublasCscal(blas, 1, &one, z, 1);
+void call(cublasHandle_t blas, cufftHandle plan, int plan_size, float2* z) {
+    cuComplex one{1}, narrowed{1.0 * plan_size};
+    cublasCaxpy(blas, 1, &one, &narrowed, 1, z, 1);
     cufftExecC2C(plan, z, z, CUFFT_FORWARD);
 }
 """
 
 
+SUMS = """
+#include <cub/block/block_scan.cuh>
+__device__ float2 operator+(float2 a, float2 b) { return {a.x + b.x, a.y + b.y}; }
+__global__ void k(float2* p) {
+    __shared__ cub::BlockScan<float2, 64>::TempStorage storage;
+    cub::BlockScan<float2, 64>(storage).ExclusiveSum(p[0], p[1]);
+}
+"""
+
+
 @BOTH
-def test_the_libraries_take_aggregates(tmp_path, monkeypatch, rocm):
+@pytest.mark.parametrize("text", [LIBRARIES, SUMS], ids=["aggregates", "cub"])
+def test_the_libraries_take_vectors(tmp_path, monkeypatch, rocm, text):
     monkeypatch.setenv("ROCM_PATH", simulator.setting(rocm))
-    write(tmp_path / "src", {"k.cu": LIBRARIES})
+    write(tmp_path / "src", {"k.cu": text})
     translation = simulator.translate(tmp_path / "src/k.cu", tmp_path / "out")
     simulator.clang("-x", "hip", "-std=c++17", "--offload-arch=gfx942", "-fsyntax-only", translation)
 

@@ -14,12 +14,14 @@ HIPIFY_YIELDING HIPIFY_DEVICE_FN long long hipify_cycles() {
 #endif
 }
 
-}  // extern "C++"
+// A macro's call may be on either side.
+#ifndef __HIPCC_RTC__
+#include <time.h>
+__host__ inline clock_t hipify_clock() { return clock(); }
 #endif
+HIPIFY_DEVICE_FN long long hipify_clock() { return hipify_cycles(); }
 
-// The host has a `clock` of its own.
-#ifdef __HIP_DEVICE_COMPILE__
-#define hipify_clock hipify_cycles
+}  // extern "C++"
 #else
 #define hipify_clock clock
 #endif

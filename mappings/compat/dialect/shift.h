@@ -5,15 +5,18 @@
 
 #if defined(__HIP_DEVICE_COMPILE__) && defined(__cplusplus)
 extern "C++" {
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wgcc-compat"
 namespace hipify {
 namespace shift {
 
 #define HIPIFY_SHIFT_FN __attribute__((host, device, always_inline)) constexpr
+// Wins over a class's own operator that takes anything.
+#define HIPIFY_SHIFT_WINS __attribute__((enable_if(true, "")))
 
 template <class N>
 struct count {
     N bits;
-    // For a class with a shift of its own.
     HIPIFY_SHIFT_FN operator N() const { return bits; }
 };
 
@@ -22,22 +25,27 @@ struct if_integer {};
 template <class T>
 struct if_integer<T, true> {
     typedef decltype(+T()) promoted;
-    typedef count<T> counted;
     static constexpr unsigned width = 8 * sizeof(promoted);
 };
-template <class T, bool = __is_integral(T)>
-struct unless_integer {
-    typedef void type;
-};
+template <bool, class T = void>
+struct only_if {};
 template <class T>
-struct unless_integer<T, true> {};
+struct only_if<true, T> {
+    typedef T type;
+};
 
+// Numbers go by value, as they may be bit-fields.
+enum mark { hipify_shift_count };
 template <class N>
-HIPIFY_SHIFT_FN typename if_integer<N>::counted of(N bits) {
+HIPIFY_SHIFT_FN typename only_if<__is_integral(N), count<N>>::type operator+(mark, N bits) {
     return {bits};
 }
-template <class N, class = typename unless_integer<__remove_cvref(N)>::type>
-HIPIFY_SHIFT_FN N&& of(N&& other) {
+template <class N>
+HIPIFY_SHIFT_FN typename only_if<__is_scalar(N) && !__is_integral(N), N>::type operator+(mark, N other) HIPIFY_SHIFT_WINS {
+    return other;
+}
+template <class N>
+HIPIFY_SHIFT_FN typename only_if<!__is_scalar(__remove_cvref(N)), N&&>::type operator+(mark, N&& other) HIPIFY_SHIFT_WINS {
     return static_cast<N&&>(other);
 }
 
@@ -58,11 +66,29 @@ HIPIFY_SHIFT_FN T& operator>>=(T& value, count<N> by) {
     return value = value >> by;
 }
 
+// A class, or an enum with operators, gets the count as it was written.
+#define HIPIFY_SHIFT_OTHER(op)                                                                                        \
+    template <class T, class N,                                                                                       \
+              class = typename only_if<__is_class(__remove_cvref(T)) || __is_scoped_enum(__remove_cvref(T))>::type>   \
+    HIPIFY_SHIFT_FN auto operator op(T && other, count<N> by) HIPIFY_SHIFT_WINS                                       \
+        ->decltype(static_cast<T&&>(other) op N(by.bits)) {                                                           \
+        return static_cast<T&&>(other) op N(by.bits);                                                                 \
+    }
+HIPIFY_SHIFT_OTHER(<<)
+HIPIFY_SHIFT_OTHER(>>)
+HIPIFY_SHIFT_OTHER(<<=)
+HIPIFY_SHIFT_OTHER(>>=)
+
 #undef HIPIFY_SHIFT_FN
+#undef HIPIFY_SHIFT_OTHER
+#undef HIPIFY_SHIFT_WINS
 }  // namespace shift
 }  // namespace hipify
+#pragma clang diagnostic pop
+using hipify::shift::hipify_shift_count;
 }
-#define HIPIFY_SHIFT(...) (::hipify::shift::of((__VA_ARGS__)))
+// In an `#if` the name is 0.
+#define HIPIFY_SHIFT(...) (hipify_shift_count + (__VA_ARGS__))
 #else
 #define HIPIFY_SHIFT(...) (__VA_ARGS__)
 #endif

@@ -14,12 +14,13 @@ struct extent : dim3 {
 };
 }  // namespace hipify
 
+// They are constants, so that `auto&` binds to them.
 template <class Index>
-HIPIFY_DEVICE_FN uint3 hipify_index(const Index& index) {
+HIPIFY_DEVICE_FN const uint3 hipify_index(const Index& index) {
     return {index.x, index.y, index.z};
 }
 template <class Extent>
-HIPIFY_DEVICE_FN hipify::extent hipify_extent(const Extent& extent) {
+HIPIFY_DEVICE_FN const hipify::extent hipify_extent(const Extent& extent) {
     return {extent.x, extent.y, extent.z};
 }
 }

@@ -33,6 +33,10 @@ extern "C++" {
 #if defined(HIPIFY_PLAIN_VECTORS) && (HIP_VERSION_MAJOR < 8 || __cplusplus >= 202002L)
 #if HIPIFY_PLAIN_VECTORS
 #define HIPIFY_AGGREGATES
+// nvcc takes `int2 at = {threadIdx.x, blockIdx.x}`, and so do constructors.
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wc++11-narrowing"
+#endif
 #endif
 #endif
 

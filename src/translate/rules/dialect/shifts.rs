@@ -55,10 +55,8 @@ fn port(pass: &mut Pass, at: usize) -> Option<()> {
     let is_mask = shift.makes_mask(source);
     match pass.lookup.space_at(at) {
         Ok(Space::Host) | Err(Unknown::TooCostly) => return None,
-        // The preprocessor may evaluate a macro, and could not with the mark.
-        Err(Unknown::InMacro) if pass.macros.at(at).is_some_and(|it| !is_mask || is_tested(pass, it.name)) => {
-            return None;
-        }
+        // It may as well print, on the host.
+        Err(Unknown::InMacro) if pass.macros.at(at).is_some() && !is_mask => return None,
         _ => {}
     }
     match pass.lookup.value(shift.range.clone()) {
@@ -66,7 +64,7 @@ fn port(pass: &mut Pass, at: usize) -> Option<()> {
         None => (is_mask || !is_fixed(pass, &shift)).then_some(())?,
     }
     let Range { start, end } = shift.range;
-    (!shifts_class(pass, shift.left) && pass.edits.is_free(start..start) && pass.edits.is_free(end..end))
+    (!may_shift_other(pass, &shift, at) && pass.edits.is_free(start..start) && pass.edits.is_free(end..end))
         .then_some(())?;
     if shift.inside_brackets(source).len() < shift.count.len() {
         pass.edits.insert_outside(start, "HIPIFY_SHIFT");
@@ -87,8 +85,7 @@ impl Shift {
         (!is_assignment || expression::member_access(source, left).is_none()).then_some(())?;
         let count = expression::right_operand(source, at + 2 + usize::from(is_assignment), is_assignment)?;
         let range = count.first()?.start..count.last()?.end;
-        let ends_template =
-            operator.is(b'>') && expression::template_start(source, Token::punct(b'>', at + 1)).is_some();
+        let ends_template = operator.is(b'>') && may_end_templates(source, left, at);
         (!ends_template && source.text(count[0]) != b"HIPIFY_SHIFT").then_some(Self { left, count, range })
     }
 
@@ -126,6 +123,18 @@ impl Shift {
     }
 }
 
+/// Whether the `>>` at `at` may close two lists of arguments, which can hold any operator.
+fn may_end_templates(source: &Source, left: Token, at: usize) -> bool {
+    let outward = |&token: &Token| match token.kind {
+        Kind::Punct(b')' | b']') => source.previous(source.partner(token)?),
+        _ => source.previous(token),
+    };
+    let level = std::iter::successors(Some(left), outward).take_while(|it| !b";{}([".iter().any(|&end| it.is(end)));
+    let opens = |it: &Token| it.is(b'<') && !source.follows(*it, "<") && !source.precedes(*it, "<");
+    expression::template_start(source, Token::punct(b'>', at + 1)).is_some()
+        || left.end == at && level.filter(opens).nth(1).is_some()
+}
+
 /// Whether the count is made of template parameters and constants, of which the compiler warns if they are too large.
 fn is_fixed(pass: &Pass, shift: &Shift) -> bool {
     shift.count.iter().filter(|it| it.kind == Kind::Word).all(|&word| {
@@ -139,13 +148,14 @@ fn is_fixed(pass: &Pass, shift: &Shift) -> bool {
     })
 }
 
-/// A class's own operator may deduce the type of its count.
-fn shifts_class(pass: &Pass, left: Token) -> bool {
-    let lookup = pass.lookup.in_file();
-    let spelled = lookup.operand(left).and_then(|variable| lookup.type_of(&variable, &|_| false));
-    spelled.is_ok_and(|it| left.kind == Kind::Word && it.specifiers.contains(&b'<'))
-}
-
-fn is_tested(pass: &Pass, name: Token) -> bool {
-    pass.macros.uses(pass.source.text(name)).iter().any(|it| pass.arms.testing_at(it.start).is_some())
+/// A class's own operator may write to its count, and no reference binds to a member that is a bit-field.
+fn may_shift_other(pass: &Pass, shift: &Shift, at: usize) -> bool {
+    let (lookup, is_assignment) = (pass.lookup.in_file(), pass.source.bytes[at + 2] == b'=');
+    let Ok(variable) = lookup.operand(shift.left) else { return false };
+    let is_class = || {
+        let spelled = lookup.type_of(&variable, &|_| false);
+        let may_read = pass.source.bytes[at] == b'>' && shift.count.len() == 1;
+        spelled.is_ok_and(|it| may_read && it.specifiers.trim_ascii_end().ends_with(b">") || pass.lookup.is_class(&it))
+    };
+    variable.is_member && is_assignment || shift.left.kind == Kind::Word && is_class()
 }

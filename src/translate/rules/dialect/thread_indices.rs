@@ -1,9 +1,9 @@
 //! `threadIdx` and its kin are vectors in CUDA. HIP's only have the members, and are no value as a whole.
 
-use crate::lex::Token;
+use crate::lex::{Kind, Token};
 use crate::mappings::Header;
 use crate::preprocess::{definition_of, is_only_tested};
-use crate::syntax::{Space, Unknown, expression};
+use crate::syntax::{Entity, Space, Unknown, expression};
 use crate::translate::{Pass, Phase, Rule};
 
 pub const RULE: Rule = Rule {
@@ -31,6 +31,11 @@ fn run(pass: &mut Pass, words: &[Token]) {
 fn is_built_in_value(pass: &Pass, word: Token) -> bool {
     let source = pass.source;
     let is_wrapped = || source.before(word).nth(1).is_some_and(|it| source.text(it).starts_with(b"hipify_"));
+    // A macro may paste the name, or take its members.
+    let is_macro_argument = || {
+        let callee = source.enclosing(word).and_then(|open| source.previous(open)).filter(|it| it.kind == Kind::Word);
+        callee.is_some_and(|it| pass.lookup.declaration_of(it).is_ok_and(|it| it.entity == Entity::Macro))
+    };
     !source.precedes(word, ".")
         && !source.follows(word, "::")
         && expression::member_access(source, word).is_none()
@@ -41,4 +46,5 @@ fn is_built_in_value(pass: &Pass, word: Token) -> bool {
         && pass.lookup.space_at(word.start) == Ok(Space::Device)
         && matches!(pass.outline.declared_by(word), Ok(None))
         && matches!(pass.lookup.declaration_of(word), Err(Unknown::Undeclared))
+        && !is_macro_argument()
 }

@@ -42,10 +42,9 @@ families! {
 }
 
 /// How the paths of ROCm's headers start, for those that are known to build with aggregates.
-const PLAIN: [&str; 14] = [
+const PLAIN: [&str; 11] = [
     "hip/",
     "hipblas/",
-    "hipcub/",
     "hipfft/",
     "hiprand/",
     "hipsolver/",
@@ -53,13 +52,11 @@ const PLAIN: [&str; 14] = [
     "miopen/",
     "rccl/",
     "rocblas/",
-    "rocprim/",
     "rocrand/",
     "roctracer/",
-    "thrust/",
 ];
 /// The same for those that are not.
-const CONSTRUCTING: [&str; 11] = [
+const CONSTRUCTING: [&str; 14] = [
     "hip/hip_fp4",
     "hip/hip_fp6",
     "hip/hip_fp8",
@@ -67,6 +64,9 @@ const CONSTRUCTING: [&str; 11] = [
     "hip/amd_detail/",
     "hipblaslt/",
     "hipsparselt/",
+    "hipcub/",
+    "rocprim/",
+    "thrust/",
     "ATen/",
     "c10/",
     "torch/",
@@ -116,10 +116,11 @@ fn note_include(pass: &mut Pass, include: &Inclusion) {
     let signs = &mut pass.facts.vectors;
     signs.includes_hip |= is_in(&PLAIN) || is_in(&CONSTRUCTING);
     signs.are_named |= is_in(&["hip/hip_complex", "hip/hip_vector_types"]) && pass.input.role != Role::Hip;
-    signs.includes_bfloat16 |= is_in(&["hip/hip_bf16", "hipcub/"]);
+    signs.includes_bfloat16 |= is_in(&["hip/hip_bf16"]);
     signs.may_be_constructed |= is_in(&CONSTRUCTING) || is_library && !is_in(&PLAIN);
     // Where a condition decides, the header may be read in a build that has no HIP.
-    pass.prologue.includes_hip |= is_in(&PLAIN) && pass.arms.around(include.at).next().is_none();
+    let is_rocms = is_in(&PLAIN) || is_in(&["hipcub/", "rocprim/", "thrust/"]);
+    pass.prologue.includes_hip |= is_rocms && pass.arms.around(include.at).next().is_none();
 }
 
 fn note_name(pass: &mut Pass, word: Token) {

@@ -25,7 +25,7 @@ fn run(pass: &mut Pass, words: &[Token]) {
     let mut seen = FxHashSet::default();
     let mut mark_around = |pass: &mut Pass, at: usize, most: usize| {
         let loops = pass.outline.loops_around(at).take(most);
-        loops.take_while(|it| seen.insert(it.range().start)).for_each(|it| mark(pass, it));
+        loops.take_while(|it| seen.insert(it.range().start)).for_each(|it| _ = mark(pass, it));
     };
     for word in words {
         pass.attempt(word.range(), |pass| mark_around(pass, word.start, usize::MAX));
@@ -50,30 +50,23 @@ fn endless_loops<'a>(source: &'a Source) -> impl Iterator<Item = Token> + 'a {
     keywords.filter(|&it| matches!(source.text(it), b"while" | b"for"))
 }
 
-fn mark(pass: &mut Pass, it: Stmt) {
-    let Some(repeated) = it.inner().next() else { return };
-    let (source, start, body) = (pass.source, it.range().start, repeated.range());
+fn mark(pass: &mut Pass, it: Stmt) -> Option<()> {
+    let (source, start, repeated) = (pass.source, it.range().start, it.inner().next()?);
+    let (body, first) = (repeated.range(), source.after(repeated.range().start).next()?);
     let has = |wanted: &[u8]| source.within(body.clone()).any(|token| source.text(token) == wanted);
-    let is_marked = || source.after(body.start).nth(1).is_some_and(|it| source.text(it) == b"HIPIFY_IN_STEP");
-    // No jump may pass the marker, so a body with labels gets none.
-    if pass.is_hip_code(start)
-        || it.runs_once()
-        || is_unrolled(source, start)
-        || is_marked()
-        || !has(b"if")
-        || repeated.has_labels()
-    {
-        return;
-    }
-    if source.bytes[body.start] == b'{' {
-        pass.edits.insert_outside(body.start + 1, " HIPIFY_IN_STEP ");
-    } else if pass.arms.index_at(body.start) == pass.arms.index_at(body.end - 1) && source.bytes[body.end - 1] != b')' {
-        pass.edits.insert_outside(body.start, "{ HIPIFY_IN_STEP ");
-        pass.edits.insert(body.end, " }");
+    let is_marked = || source.after(body.start).take(2).any(|it| source.text(it).ends_with(b"_IN_STEP"));
+    let is_wanted = !pass.is_hip_code(start) && !it.runs_once() && !is_unrolled(source, start) && has(b"if");
+    // No jump may pass the marker.
+    (is_wanted && !is_marked() && !repeated.may_be_entered()).then_some(())?;
+    // Some pragmas, and local labels, must come first in their block.
+    let inside = source.bytes[first.end..].trim_ascii_start();
+    if first.is(b'{') && !inside.starts_with(b"#pragma") && !inside.starts_with(b"__label__") {
+        pass.edits.insert_outside(first.end, " HIPIFY_IN_STEP ");
     } else {
-        return;
+        pass.edits.insert_outside(source.previous(first)?.end, " HIPIFY_EACH_IN_STEP ");
     }
     pass.need(start, Header::InStep);
+    Some(())
 }
 
 /// With a plain `#pragma unroll` no loop is left.

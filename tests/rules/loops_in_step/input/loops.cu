@@ -34,3 +34,25 @@ void on_host(int* flag) {
         if (*flag) break;
     }
 }
+
+__global__ void with_pragmas(int* out, int count) {
+    for (int i = 0; i < count; ++i)
+#pragma unroll
+        for (int j = 0; j < 4; ++j) if (out[j]) __syncthreads();
+    while (*out) {
+#pragma clang fp contract(off)
+        if (count) __syncthreads();
+    }
+}
+
+__global__ void with_labels(int* out, int count) {
+    for (int i = 0; i < count; ++i) {
+        if (out[i]) goto next;
+        __syncthreads();
+    next:;
+    }
+    if (count) goto inside;
+    for (;;) {
+        if (*out) { inside: ++*out; }
+    }
+}

@@ -1,8 +1,5 @@
 #define LOW_BITS(n) ((1u << (n)) - 1)
 #define BIT(n) (1u << (n))
-#define TESTED(n) ((1u << (n)) - 1)
-#if TESTED(3) == 7
-#endif
 
 template <int BITS>
 __global__ void marked(unsigned* out, int n, unsigned lane) {
@@ -27,3 +24,12 @@ __global__ void left_alone(unsigned* out, int n, Fields* fields) {
 }
 
 unsigned on_host(unsigned value, int n) { return value >> n; }
+
+// Left alone: the ends of templates, a class's operator, and a bit-field.
+struct Reader { __device__ Reader& operator>>(int& value); };
+struct Flags { unsigned bits : 7; __device__ void push(int n) { bits <<= n; } };
+template <class T> __device__ void others(Reader in, int n) {
+    Box<Tile<1 << 2, 4>> box;
+    std::conditional_t<is_small<T> || is_odd<T>, int, Box<T>> sum = 0;
+    in >> n;
+}
