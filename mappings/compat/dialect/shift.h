@@ -70,8 +70,8 @@ HIPIFY_SHIFT_FN T& operator>>=(T& value, count<N> by) {
 #define HIPIFY_SHIFT_OTHER(op)                                                                                        \
     template <class T, class N,                                                                                       \
               class = typename only_if<__is_class(__remove_cvref(T)) || __is_scoped_enum(__remove_cvref(T))>::type>   \
-    HIPIFY_SHIFT_FN auto operator op(T && other, count<N> by) HIPIFY_SHIFT_WINS                                       \
-        ->decltype(static_cast<T&&>(other) op N(by.bits)) {                                                           \
+    HIPIFY_SHIFT_FN auto operator op(T && other, count<N> by)->decltype(static_cast<T&&>(other) op N(by.bits))        \
+        HIPIFY_SHIFT_WINS {                                                                                           \
         return static_cast<T&&>(other) op N(by.bits);                                                                 \
     }
 HIPIFY_SHIFT_OTHER(<<)
