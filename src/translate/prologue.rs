@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use super::vectors::Vectors;
 use super::{Draft, Input, Role, VectorSigns};
 use crate::config::Target;
 use crate::mappings::{Header, Needs};
@@ -56,8 +57,8 @@ impl Draft {
     ) -> Cow<'a, [u8]> {
         let mut edits = std::mem::take(&mut self.edits);
         let mut lines = self.lines(input, inherited, target);
-        if self.vector_macros(input, inherited).is_some() {
-            self.facts.added |= Header::Vectors.into();
+        if let Some(vectors) = self.vectors(input, inherited) {
+            self.facts.added |= vectors.after | Header::Vectors.into();
         }
         if !lines.is_empty() {
             let before = &input.bytes[..self.prologue.at];
@@ -87,14 +88,15 @@ impl Draft {
             Native::Yes => NATIVE.to_owned(),
             Native::With(macros) => format!("#if defined({})\n{NATIVE}#endif\n", macros.join(") || defined(")),
         };
-        let needs = (self.facts.needs | inherited.needs).without(self.facts.supplied);
-        let vector_macros = self.vector_macros(input, inherited);
-        if !needs.is_empty() || vector_macros.is_some() {
+        let vectors = self.vectors(input, inherited);
+        let needs =
+            (self.facts.needs | inherited.needs | vectors.unwrap_or_default().after).without(self.facts.supplied);
+        if !needs.is_empty() || vectors.is_some() {
             let own = self.facts.settings.iter().filter(|(at, _)| *at > self.prologue.at).map(|(_, lines)| lines);
             lines.extend(own.chain(&inherited.settings).map(String::as_str));
         }
-        if let Some(macros) = vector_macros {
-            lines.push_str(&macros);
+        if let Some(vectors) = vectors {
+            lines.push_str(vectors.macros);
             include(Header::Vectors.into(), input, target, &mut lines);
         }
         if self.prologue.runtime || input.role == Role::Cuda && !needs.is_empty() {
@@ -110,19 +112,19 @@ impl Draft {
     }
 
     /// `None` if the file does not include `vectors.h`. A header does so for the sake of units that are not translated.
-    fn vector_macros(&self, input: &Input, inherited: &Inherited) -> Option<String> {
+    fn vectors(&self, input: &Input, inherited: &Inherited) -> Option<Vectors> {
         let mut signs = self.facts.vectors;
         match input.role {
             _ if self.facts.supplied.includes(Header::Vectors) || self.prologue.has_pasted_vectors => None,
             Role::Header => {
                 let is_wanted = signs.are_named && !signs.are_own || inherited.is_forced;
-                (is_wanted && self.prologue.includes_hip).then(String::new)
+                (is_wanted && self.prologue.includes_hip).then(Vectors::default)
             }
             // Alone, code that was written for HIP has no use for CUDA's.
-            Role::Hip => inherited.vectors.macros(Role::Hip),
+            Role::Hip => inherited.vectors.choose(Role::Hip),
             role => {
                 signs |= inherited.vectors;
-                signs.through(self.facts.needs | self.facts.named).macros(role)
+                signs.through(self.facts.needs | self.facts.named).choose(role)
             }
         }
     }

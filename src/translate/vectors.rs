@@ -5,9 +5,6 @@ use std::ops::BitOrAssign;
 use super::Role;
 use crate::mappings::{Header, Needs};
 
-/// These include HIP's header for it.
-const REACH_BFLOAT16: [Header; 2] = [Header::Bf16Type, Header::WmmaFragment];
-
 /// What a file shows, alone or with all that it includes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct VectorSigns {
@@ -44,25 +41,31 @@ impl VectorSigns {
     pub fn through(mut self, needs: Needs) -> Self {
         self.includes_hip |= needs.includes(Header::Builtin) || needs.includes(Header::ApiCore);
         self.may_be_constructed |= needs.includes(Header::CubCore);
-        self.includes_bfloat16 |= REACH_BFLOAT16.iter().any(|&header| needs.includes(header));
+        self.includes_bfloat16 |= needs.includes(Header::Bf16Type);
         self
     }
 
-    /// The macros that a unit defines before `vectors.h`, or `None` if it does without that header.
-    pub fn macros(self, role: Role) -> Option<String> {
+    /// `None` if the unit does without `vectors.h`.
+    pub fn choose(self, role: Role) -> Option<Vectors> {
         let are_cudas = role != Role::Host || self.includes_hip && !self.are_own;
-        let macros: &[(bool, &str)] = match self {
-            _ if role == Role::Hip || self.are_constructed => &[],
-            Self { may_be_constructed: true, .. } => &[(true, "HIPIFY_PLAIN_VECTORS (__cplusplus >= 202002L)")],
-            _ => &[
-                (true, "HIPIFY_PLAIN_VECTORS 1"),
-                (!self.knows_rocm, "HIPIFY_NO_VECTOR_OPERATORS"),
-                (self.includes_bfloat16, "HIPIFY_REACHES_BFLOAT16"),
-            ],
+        let macros = match self {
+            _ if role == Role::Hip || self.are_constructed => "",
+            Self { may_be_constructed: true, .. } => "#define HIPIFY_PLAIN_VECTORS (__cplusplus >= 202002L)\n",
+            Self { knows_rocm: true, .. } => "#define HIPIFY_PLAIN_VECTORS 1\n",
+            _ => "#define HIPIFY_PLAIN_VECTORS 1\n#define HIPIFY_NO_VECTOR_OPERATORS\n",
         };
-        let lines = macros.iter().filter(|(is_set, _)| *is_set).map(|(_, text)| format!("#define {text}\n"));
-        (self.are_named && are_cudas).then(|| lines.collect())
+        let are_aggregates = !macros.is_empty() && !self.may_be_constructed;
+        let after = if are_aggregates && self.includes_bfloat16 { Header::Bf16Type.into() } else { Needs::NONE };
+        (self.are_named && are_cudas).then_some(Vectors { macros, after })
     }
+}
+
+/// What goes around a file's `vectors.h`.
+#[derive(Clone, Copy, Default)]
+pub struct Vectors {
+    pub macros: &'static str,
+    /// HIP's header for bfloat16 takes aggregates only if ours is the first to read it.
+    pub after: Needs,
 }
 
 #[test]

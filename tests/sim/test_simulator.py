@@ -8,6 +8,12 @@ from simulator import simulate
 
 PROGRAMS = Path(__file__).parent / "programs"
 OPTIMIZER = Path(__file__).parent / "optimizer"
+# They undo the flags that keep CUDA's meaning.
+CLANGS_DEFAULTS = [
+    "-fstrict-aliasing",
+    *("-Xclang", "-enable-noundef-analysis"),
+    *("-Xarch_device", "-mllvm=-simplifycfg-max-small-block-size=10"),
+]
 
 
 @pytest.mark.parametrize("rocm", ["ROCM_PATH", "ROCM6_PATH"])
@@ -44,6 +50,7 @@ def test_it_runs_what_the_optimizer_made(name, shown, tmp_path):
     # Included by a macro, the HIP stays as it is whatever translation learns to repair.
     (tmp_path / "main.hip").write_text("#include SOURCE\n")
     flags = ["main.hip", "-o", "out", "--", f'-DSOURCE="{OPTIMIZER / name}.hip"']
+    flags += ["--forward-unknown-to-hip-compiler", *CLANGS_DEFAULTS]
     assert simulate(*flags, cwd=tmp_path, code=1).count(shown) == 2
     # The fault is the optimizer's, and not the simulator's.
     simulate("--arch=gfx942", *flags, "-G", cwd=tmp_path)

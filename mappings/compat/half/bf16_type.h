@@ -2,8 +2,7 @@
 // compiler gets types of the same names and layout.
 #ifndef HIPIFY_BF16_TYPE_H
 #define HIPIFY_BF16_TYPE_H
-#include "half_compare.h"
-#include "host_conversions.h"
+#include "fp16.h"
 #ifdef HIPIFY_SEES_HIP
 extern "C++" {
 #ifdef __HIP__
@@ -38,7 +37,15 @@ constexpr typename only_if<!Kind::saturates && !Kind::narrows, To>::type bfloat_
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wkeyword-macro"
 #define static_cast hipify::builtin::bfloat_cast
+// It declares one variable as `float2 ret(x, y)`, which an aggregate does not take before C++20.
+#pragma push_macro("ret")
+#undef ret
+#ifdef HIPIFY_AGGREGATES
+#define ret(...) ret{__VA_ARGS__}
+#endif
 #include <hip/hip_bf16.h>
+#undef ret
+#pragma pop_macro("ret")
 #undef static_cast
 #pragma clang diagnostic pop
 #endif

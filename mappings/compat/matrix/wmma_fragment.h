@@ -2,13 +2,10 @@
 // instructions: a matrix is cut into tiles of 8 rows, and four neighbouring lanes share each row of a tile.
 #ifndef HIPIFY_WMMA_FRAGMENT_H
 #define HIPIFY_WMMA_FRAGMENT_H
+#include "bf16_type.h"
 #include "warp_core.h"
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
-#ifndef __HIPCC_RTC__
-#include <hip/hip_fp16.h>
-#include <hip/hip_bf16.h>
-#endif
 
 namespace hipify {
 namespace matrix {

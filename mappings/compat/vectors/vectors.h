@@ -60,8 +60,7 @@ HIPIFY_VECTORS(double, double, double, 8, 16, 16)
 
 #ifdef __cplusplus
 // Before C++20 an aggregate takes no parentheses. So the headers that write them are read now, with braces instead.
-#if defined(__HIP__) && defined(HIPIFY_AGGREGATES) && __cplusplus < 202002L
-#if HIP_VERSION_MAJOR < 7
+#if defined(__HIP__) && defined(HIPIFY_AGGREGATES) && __cplusplus < 202002L && HIP_VERSION_MAJOR < 7
 #define HIPIFY_BRACED(...) \
     { __VA_ARGS__ }
 #define int2(...) int2 HIPIFY_BRACED(__VA_ARGS__)
@@ -74,19 +73,6 @@ HIPIFY_VECTORS(double, double, double, 8, 16, 16)
 #undef float2
 #undef float4
 #undef HIPIFY_BRACED
-#endif
-
-#ifdef HIPIFY_REACHES_BFLOAT16
-#include <hip/hip_fp16.h>
-#include <hip/hip_runtime.h>
-// It declares one variable so: `float2 ret(x, y)`.
-#pragma push_macro("ret")
-#undef ret
-#define ret(...) \
-    ret { __VA_ARGS__ }
-#include <hip/hip_bf16.h>
-#pragma pop_macro("ret")
-#endif
 #endif
 
 #ifdef __HIP__

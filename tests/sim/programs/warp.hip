@@ -124,7 +124,7 @@ int main() {
     hipDeviceProp_t properties;
     size_of_a_warp<<<1, 1>>>(&in_kernels);
     CHECK(hipGetDeviceProperties(&properties, 0) == hipSuccess);
-    CHECK(hipDeviceGetAttribute(&attribute, hipify_attribute_warp_size, 0) == hipSuccess);
+    CHECK(hipify_hipDeviceGetAttribute(&attribute, hipify_attribute_warp_size, 0) == hipSuccess);
     CHECK(hipify_warp_size_of(properties) == in_kernels && attribute == in_kernels);
     printf("%d", in_kernels);
 }

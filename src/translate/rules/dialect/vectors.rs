@@ -1,6 +1,6 @@
 //! What a file does with vectors, from which its units choose theirs; and `struct` before a vector's name.
 
-use crate::lex::{Kind, Source, Token, Tokens, is_word_byte};
+use crate::lex::{Kind, Source, Token, Tokens, Verb, is_word_byte};
 use crate::mappings::Header;
 use crate::preprocess::{Arm, definition_of, is_rocm_macro};
 use crate::syntax::{Entity, Scope, expression};
@@ -97,6 +97,12 @@ fn run(pass: &mut Pass, words: &[Token]) {
     pass.prologue.has_pasted_vectors = pass.orders.has_off() && pass.macros.named(b"HIPIFY_VECTORS_H").next().is_some();
     pass.facts.vectors.knows_rocm =
         pass.input.role == Role::Hip || pass.arms.all.iter().any(|arm| asks_for_rocm(source, arm));
+    // Aggregates would have the half's header read above such a setting.
+    let mut set = source.directives.iter().filter(|it| matches!(it.verb, Verb::Define | Verb::Undef));
+    let is_for_halves =
+        |name: Token| [b"__CUDA_NO_", b"__HIP_NO_H"].iter().any(|it| source.text(name).starts_with(*it));
+    pass.facts.vectors.may_be_constructed |=
+        pass.input.role == Role::Header && set.any(|it| it.subject(source.bytes).is_some_and(is_for_halves));
     if !pass.facts.vectors.are_own {
         for (key, name) in elaborated {
             pass.attempt(name.range(), |pass| _ = drop_key(pass, key, name));
