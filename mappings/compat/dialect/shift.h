@@ -67,12 +67,13 @@ HIPIFY_SHIFT_FN T& operator>>=(T& value, count<N> by) {
 }
 
 // A class, or an enum with operators, gets the count as it was written.
-#define HIPIFY_SHIFT_OTHER(op)                                                                                        \
-    template <class T, class N,                                                                                       \
-              class = typename only_if<__is_class(__remove_cvref(T)) || __is_scoped_enum(__remove_cvref(T))>::type>   \
-    HIPIFY_SHIFT_FN auto operator op(T && other, count<N> by)->decltype(static_cast<T&&>(other) op N(by.bits))        \
-        HIPIFY_SHIFT_WINS {                                                                                           \
-        return static_cast<T&&>(other) op N(by.bits);                                                                 \
+template <class T>
+__attribute__((host, device)) T&& any();
+#define HIPIFY_SHIFT_OTHER(op)                                                                                      \
+    template <class T, class N,                                                                                     \
+              class = typename only_if<__is_class(__remove_cvref(T)) || __is_scoped_enum(__remove_cvref(T))>::type> \
+    HIPIFY_SHIFT_FN decltype(any<T>() op N()) operator op(T && other, count<N> by) HIPIFY_SHIFT_WINS {              \
+        return static_cast<T&&>(other) op N(by.bits);                                                               \
     }
 HIPIFY_SHIFT_OTHER(<<)
 HIPIFY_SHIFT_OTHER(>>)
