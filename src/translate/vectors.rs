@@ -50,9 +50,9 @@ impl VectorSigns {
         let are_cudas = role != Role::Host || self.includes_hip && !self.are_own;
         let macros = match self {
             _ if role == Role::Hip || self.are_constructed => "",
-            Self { may_be_constructed: true, .. } => "#define HIPIFY_PLAIN_VECTORS (__cplusplus >= 202002L)\n",
-            Self { knows_rocm: true, .. } => "#define HIPIFY_PLAIN_VECTORS 1\n",
-            _ => "#define HIPIFY_PLAIN_VECTORS 1\n#define HIPIFY_NO_VECTOR_OPERATORS\n",
+            Self { may_be_constructed: true, .. } => "#define HIPIFY_PLAIN_VECTORS_FROM_CXX20\n",
+            Self { knows_rocm: true, .. } => "#define HIPIFY_PLAIN_VECTORS\n",
+            _ => "#define HIPIFY_PLAIN_VECTORS\n#define HIPIFY_NO_VECTOR_OPERATORS\n",
         };
         let are_aggregates = !macros.is_empty() && !self.may_be_constructed;
         let after = if are_aggregates && self.includes_bfloat16 { Header::Bf16Type.into() } else { Needs::NONE };

@@ -6,6 +6,8 @@ import pytest
 from rocm_support import COMPAT, MAPPINGS, STRICT, errors, hip_errors, is_rocm_7
 
 HEADERS = sorted(COMPAT)
+# It takes the place of one of HIP's headers, so a translation has it first.
+FIRST = ["vectors.h"]
 PORTS = {
     f"{path.stem}.h": [line.split("\t") for line in path.read_text().splitlines() if not line.startswith("#")]
     for path in sorted((MAPPINGS / "ports").glob("*.tsv"))
@@ -85,7 +87,7 @@ def test_the_headers_are_harmless_under_a_host_compiler_with_rocm(tmp_path, rocm
 
 @pytest.mark.parametrize("setup", SETUPS)
 def test_the_headers_compile_together(tmp_path, rocm, setup):
-    assert hip_errors(rocm, *SETUPS[setup], source(tmp_path, HEADERS)) == ""
+    assert hip_errors(rocm, *SETUPS[setup], source(tmp_path, FIRST + HEADERS)) == ""
 
 
 def test_the_headers_compile_in_the_opposite_order(tmp_path, rocm):
@@ -93,7 +95,7 @@ def test_the_headers_compile_in_the_opposite_order(tmp_path, rocm):
         hip_errors(
             rocm,
             "--offload-arch=gfx950" if is_rocm_7(rocm) else "--offload-arch=gfx90a",
-            source(tmp_path, HEADERS[::-1]),
+            source(tmp_path, FIRST + HEADERS[::-1]),
         )
         == ""
     )
@@ -102,7 +104,10 @@ def test_the_headers_compile_in_the_opposite_order(tmp_path, rocm):
 def test_all_but_those_that_raise_the_standard_compile_as_cxx11(tmp_path, rocm):
     for standard, newer in [("c++11", ("cub_", "ptx")), ("c++14", ("cub_",))]:
         headers = [header for header in HEADERS if not header.startswith(newer)]
-        assert hip_errors(rocm, "--offload-arch=gfx1201", "-w", f"-std={standard}", source(tmp_path, headers)) == ""
+        assert (
+            hip_errors(rocm, "--offload-arch=gfx1201", "-w", f"-std={standard}", source(tmp_path, FIRST + headers))
+            == ""
+        )
 
 
 def test_using_namespace_cub_brings_every_name_of_the_table():

@@ -12,6 +12,8 @@ PORTS = {path.stem: read_ports(path) for path in sorted((inputs.MAPPINGS / "port
 ADAPTERS = {name: ports for name, ports in PORTS.items() if name.startswith("api_")}
 # The adapters include no header of another folder.
 API = inputs.MAPPINGS / "compat/api"
+# The adapters for the device include its stated architecture.
+API_FLAGS = [f"-I{API}", f"-I{inputs.MAPPINGS}/compat/dialect"]
 PROGRAMS = Path(__file__).with_name("programs")
 
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from table_support import API, PROGRAMS, hip_errors, host_flags, run
+from table_support import API, API_FLAGS, PROGRAMS, hip_errors, host_flags, run
 
 from scripts.tables import inputs
 from scripts.tables.libraries import includes
@@ -48,12 +48,12 @@ def test_the_headers_raise_no_warning(tmp_path, release, language, with_rocm):
     # Headers that C and C++ share are often included inside extern "C".
     body = includes(" ".join(HEADERS))
     source.write_text(body if language == "c" else f'extern "C" {{\n{body}}}\n')
-    assert run("cc", "-x", language, *STRICT, f"-I{API}", *(host_flags(release) if with_rocm else []), source) == ""
+    assert run("cc", "-x", language, *STRICT, *API_FLAGS, *(host_flags(release) if with_rocm else []), source) == ""
 
 
 def test_the_adapters_pass_on_their_arguments(tmp_path, release):
     compiler, program = inputs.rocm(release) / "bin/amdclang++", tmp_path / "behaviour"
-    flags = ["--offload-arch=gfx942", *QUIET, "-std=c++17", "-fuse-cuid=none", f"-I{API}", "-c"]
+    flags = ["--offload-arch=gfx942", *QUIET, "-std=c++17", "-fuse-cuid=none", *API_FLAGS, "-c"]
     assert run(compiler, *flags, PROGRAMS / "behaviour.hip", "-o", f"{program}.o") == ""
     assert run("c++", f"{program}.o", "-o", program) == ""
     assert run(program) == ""

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from table_support import ADAPTERS, API, NAMES, PORTS, hip_errors, torch_package
+from table_support import ADAPTERS, API, API_FLAGS, NAMES, PORTS, hip_errors, torch_package
 
 from scripts.tables import inputs
 from scripts.tables.libraries import HIP_DEFINES, LIBRARIES, TEMPLATE_HEADERS, includes
@@ -58,7 +58,9 @@ def test_a_header_of_adapters_supplies_its_rows(tmp_path, release, header):
     # A row that only carries a note has a target from the library's own header.
     libraries = {"api_rand": "hiprand/hiprand.h hiprand/hiprand_kernel.h", "api_blas": "hipblaslt/hipblaslt.h"}
     ports = [port for port in ADAPTERS[header] if port.kind != "member"]
-    assert errors(tmp_path, release, libraries.get(header, ""), ports, "-include", API / f"{header}.h") == ""
+    assert (
+        errors(tmp_path, release, libraries.get(header, ""), ports, *API_FLAGS, "-include", API / f"{header}.h") == ""
+    )
 
 
 def test_equal_enumerators_are_equal(tmp_path, release):

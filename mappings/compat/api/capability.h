@@ -37,10 +37,10 @@ constexpr auto hipify_as_amd(T&& object) -> decltype(hipify::as_amd(object, 0)) 
 #else
 struct hipDeviceProp_tR0600;
 #define HIPIFY_NUMBERS_OF(x) hipify_numbers_in(((const struct hipDeviceProp_tR0600*)&(x))->gcnArchName)
-#define hipify_as_amd(x)                                           \
-    _Generic(&(x),                                                 \
-        struct hipDeviceProp_tR0600*: HIPIFY_NUMBERS_OF(x),        \
-        const struct hipDeviceProp_tR0600*: HIPIFY_NUMBERS_OF(x),  \
+#define hipify_as_amd(x)                                          \
+    _Generic(&(x),                                                \
+        struct hipDeviceProp_tR0600*: HIPIFY_NUMBERS_OF(x),       \
+        const struct hipDeviceProp_tR0600*: HIPIFY_NUMBERS_OF(x), \
         default: (x))
 #endif
 

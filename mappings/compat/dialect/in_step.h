@@ -14,8 +14,8 @@ __attribute__((host, device, always_inline)) inline void meet(const char*) { __b
 #define HIPIFY_STEP_GUARD __attribute__((cleanup(::hipify::meet), unused)) char hipify_in_step = 0
 #define HIPIFY_IN_STEP HIPIFY_STEP_GUARD;
 // The same before the body, which then needs no braces.
-#define HIPIFY_EACH_IN_STEP \
-    if (HIPIFY_STEP_GUARD) { \
+#define HIPIFY_EACH_IN_STEP      \
+    if (HIPIFY_STEP_GUARD) {     \
         __builtin_unreachable(); \
     } else
 #else

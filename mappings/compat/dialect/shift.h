@@ -41,11 +41,13 @@ HIPIFY_SHIFT_FN typename only_if<__is_integral(N), count<N>>::type operator+(mar
     return {bits};
 }
 template <class N>
-HIPIFY_SHIFT_FN typename only_if<__is_scalar(N) && !__is_integral(N), N>::type operator+(mark, N other) HIPIFY_SHIFT_WINS {
+HIPIFY_SHIFT_FN typename only_if<__is_scalar(N) && !__is_integral(N), N>::type operator+(mark,
+                                                                                         N other) HIPIFY_SHIFT_WINS {
     return other;
 }
 template <class N>
-HIPIFY_SHIFT_FN typename only_if<!__is_scalar(__remove_cvref(N)), N&&>::type operator+(mark, N&& other) HIPIFY_SHIFT_WINS {
+HIPIFY_SHIFT_FN typename only_if<!__is_scalar(__remove_cvref(N)), N&&>::type operator+(mark,
+                                                                                       N&& other) HIPIFY_SHIFT_WINS {
     return static_cast<N&&>(other);
 }
 
@@ -55,7 +57,8 @@ HIPIFY_SHIFT_FN typename if_integer<T>::promoted operator<<(T value, count<N> by
 }
 template <class T, class N>
 HIPIFY_SHIFT_FN typename if_integer<T>::promoted operator>>(T value, count<N> by) {
-    return unsigned(by.bits) < if_integer<T>::width ? value >> unsigned(by.bits) : value >> (if_integer<T>::width - 1) >> 1;
+    return unsigned(by.bits) < if_integer<T>::width ? value >> unsigned(by.bits)
+                                                    : value >> (if_integer<T>::width - 1) >> 1;
 }
 template <class T, class N, class = typename if_integer<T>::promoted>
 HIPIFY_SHIFT_FN T& operator<<=(T& value, count<N> by) {
@@ -72,7 +75,7 @@ __attribute__((host, device)) T&& any();
 #define HIPIFY_SHIFT_OTHER(op)                                                                                      \
     template <class T, class N,                                                                                     \
               class = typename only_if<__is_class(__remove_cvref(T)) || __is_scoped_enum(__remove_cvref(T))>::type> \
-    HIPIFY_SHIFT_FN decltype(any<T>() op N()) operator op(T && other, count<N> by) HIPIFY_SHIFT_WINS {              \
+    HIPIFY_SHIFT_FN decltype(any<T>() op N()) operator op(T&& other, count<N> by) HIPIFY_SHIFT_WINS {               \
         return static_cast<T&&>(other) op N(by.bits);                                                               \
     }
 HIPIFY_SHIFT_OTHER(<<)

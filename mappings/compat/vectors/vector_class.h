@@ -1,7 +1,7 @@
 // The class of CUDA's vectors, in the place of HIP's. It has the name of HIP's class, so ROCm's headers and other
 // objects take it for their own. It must come before HIP's header, whose include guard it sets.
 //
-// A unit that defines HIPIFY_PLAIN_VECTORS as true gets aggregates, as CUDA has. Others get constructors, which
+// A unit that defines HIPIFY_PLAIN_VECTORS gets aggregates, as CUDA has. Others get constructors, which
 // hand-written HIP and some of ROCm's headers call. The layout is the same.
 #ifndef HIPIFY_VECTOR_CLASS_H
 #define HIPIFY_VECTOR_CLASS_H
@@ -30,13 +30,12 @@ extern "C++" {
 #include <type_traits>
 
 // Which constructors the headers of a later ROCm call is not known. From C++20 on, an aggregate takes such calls.
-#if defined(HIPIFY_PLAIN_VECTORS) && (HIP_VERSION_MAJOR < 8 || __cplusplus >= 202002L)
-#if HIPIFY_PLAIN_VECTORS
+#if (defined(HIPIFY_PLAIN_VECTORS) && (HIP_VERSION_MAJOR < 8 || __cplusplus >= 202002L)) || \
+    (defined(HIPIFY_PLAIN_VECTORS_FROM_CXX20) && __cplusplus >= 202002L)
 #define HIPIFY_AGGREGATES
 // nvcc takes `int2 at = {threadIdx.x, blockIdx.x}`, and so do constructors.
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wc++11-narrowing"
-#endif
 #endif
 #endif
 
@@ -97,15 +96,15 @@ __host__ __device__ constexpr T pick(unsigned index, First value, Rest... rest) 
 
 // ROCm 6 has the native vector as a member. A property is none, so braces and structured bindings do not count it.
 #if defined(__HIP__) && HIP_VERSION_MAJOR < 7
-#define HIPIFY_DATA(n)                                            \
-    __host__ __device__ Native_vec_ hipify_data() const {         \
-        Native_vec_ native;                                       \
-        for (unsigned i = 0; i < n; ++i) native[i] = (*this)[i];  \
-        return native;                                            \
-    }                                                             \
-    __host__ __device__ void hipify_data(Native_vec_ native) {    \
-        for (unsigned i = 0; i < n; ++i) (*this)[i] = native[i];  \
-    }                                                             \
+#define HIPIFY_DATA(n)                                           \
+    __host__ __device__ Native_vec_ hipify_data() const {        \
+        Native_vec_ native;                                      \
+        for (unsigned i = 0; i < n; ++i) native[i] = (*this)[i]; \
+        return native;                                           \
+    }                                                            \
+    __host__ __device__ void hipify_data(Native_vec_ native) {   \
+        for (unsigned i = 0; i < n; ++i) (*this)[i] = native[i]; \
+    }                                                            \
     __declspec(property(get = hipify_data, put = hipify_data)) Native_vec_ data;
 #else
 #define HIPIFY_DATA(n)
@@ -119,13 +118,14 @@ __host__ __device__ constexpr T pick(unsigned index, First value, Rest... rest) 
 #define HIPIFY_LISTED(name, i) name(values.size() > i ? static_cast<T>(values.begin()[i]) : T())
 #define HIPIFY_ALONE(name, i) name(i == 0 || HIP_VERSION_MAJOR < 7 ? static_cast<T>(value) : T())
 #define HIPIFY_PICKED(name, i) name(::hipify::vectors::pick<T>(i, value, rest...))
-#define HIPIFY_CONSTRUCTORS(n, EACH)                                                                              \
-    HIP_vector_type() = default;                                                                                  \
-    template <class U, ::hipify::vectors::if_converts<U, T> = 0>                                                  \
-    __host__ __device__ constexpr HIP_vector_type(std::initializer_list<U> values) : EACH(HIPIFY_LISTED) {}       \
-    template <class U, ::hipify::vectors::if_converts<U, T> = 0>                                                  \
-    __host__ __device__ explicit constexpr HIP_vector_type(U value) : EACH(HIPIFY_ALONE) {}                       \
-    template <class U, class... Rest, typename std::enable_if<(sizeof...(Rest) > 0 && sizeof...(Rest) < n), int>::type = 0> \
+#define HIPIFY_CONSTRUCTORS(n, EACH)                                                                        \
+    HIP_vector_type() = default;                                                                            \
+    template <class U, ::hipify::vectors::if_converts<U, T> = 0>                                            \
+    __host__ __device__ constexpr HIP_vector_type(std::initializer_list<U> values) : EACH(HIPIFY_LISTED) {} \
+    template <class U, ::hipify::vectors::if_converts<U, T> = 0>                                            \
+    __host__ __device__ explicit constexpr HIP_vector_type(U value) : EACH(HIPIFY_ALONE) {}                 \
+    template <class U, class... Rest,                                                                       \
+              typename std::enable_if<(sizeof...(Rest) > 0 && sizeof...(Rest) < n), int>::type = 0>         \
     __host__ __device__ constexpr HIP_vector_type(U value, Rest... rest) : EACH(HIPIFY_PICKED) {}
 #endif
 
@@ -136,10 +136,11 @@ __host__ __device__ constexpr T pick(unsigned index, First value, Rest... rest) 
 #endif
 
 // CUDA's dim3 has a constructor for this.
-#define HIPIFY_TO_DIM3                                                                                              \
-    template <class D, typename std::enable_if<std::is_same<D, dim3>::value && std::is_same<T, unsigned>::value, int>::type = 0> \
-    __host__ __device__ constexpr operator D() const {                                                              \
-        return D(x, y, z);                                                                                          \
+#define HIPIFY_TO_DIM3                                                                                           \
+    template <class D, typename std::enable_if<std::is_same<D, dim3>::value && std::is_same<T, unsigned>::value, \
+                                               int>::type = 0>                                                   \
+    __host__ __device__ constexpr operator D() const {                                                           \
+        return D(x, y, z);                                                                                       \
     }
 
 #define HIPIFY_NAME(name, i) name

@@ -14,24 +14,24 @@
     for (unsigned i = 0; i < n; ++i) result[i] = T(value); \
     return result;
 
-#define HIPIFY_BINARY(n, op)                                                                       \
-    HIPIFY_OPERATOR HIP_vector_type operator op(HIPIFY_OPERAND(n) a, HIPIFY_OPERAND(n) b) {        \
-        HIPIFY_FILLED(n, a.at[i] op b.at[i]);                                                      \
-    }                                                                                              \
-    HIPIFY_OPERATOR HIP_vector_type& operator op##=(HIP_vector_type & a, HIPIFY_OPERAND(n) b) {    \
-        for (unsigned i = 0; i < n; ++i) a[i] = T(a[i] op b.at[i]);                                \
-        return a;                                                                                  \
+#define HIPIFY_BINARY(n, op)                                                                      \
+    HIPIFY_OPERATOR HIP_vector_type operator op(HIPIFY_OPERAND(n) a, HIPIFY_OPERAND(n) b) {       \
+        HIPIFY_FILLED(n, a.at[i] op b.at[i]);                                                     \
+    }                                                                                             \
+    HIPIFY_OPERATOR HIP_vector_type& operator op## = (HIP_vector_type & a, HIPIFY_OPERAND(n) b) { \
+        for (unsigned i = 0; i < n; ++i) a[i] = T(a[i] op b.at[i]);                               \
+        return a;                                                                                 \
     }
 
 #define HIPIFY_UNARY(n, op) \
     HIPIFY_OPERATOR HIP_vector_type operator op(HIPIFY_OPERAND(n) a) { HIPIFY_FILLED(n, op a.at[i]); }
 
-#define HIPIFY_STEP(n, op)                                              \
-    HIPIFY_OPERATOR HIP_vector_type& operator op(HIP_vector_type & a) { \
-        for (unsigned i = 0; i < n; ++i) op a[i];                       \
-        return a;                                                       \
-    }                                                                   \
-    HIPIFY_OPERATOR HIP_vector_type operator op(HIP_vector_type & a, int) { HIPIFY_FILLED(n, a[i] op); }
+#define HIPIFY_STEP(n, op)                                             \
+    HIPIFY_OPERATOR HIP_vector_type& operator op(HIP_vector_type& a) { \
+        for (unsigned i = 0; i < n; ++i) op a[i];                      \
+        return a;                                                      \
+    }                                                                  \
+    HIPIFY_OPERATOR HIP_vector_type operator op(HIP_vector_type& a, int) { HIPIFY_FILLED(n, a[i] op); }
 
 #define HIPIFY_COMPARISON(n, op, if_equal)                                       \
     HIPIFY_OPERATOR bool operator op(HIPIFY_OPERAND(n) a, HIPIFY_OPERAND(n) b) { \

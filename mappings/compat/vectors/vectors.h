@@ -20,14 +20,14 @@ extern "C++" {
 #endif
 
 // `E` is the type of the members. The others are the alignments of one, two and four of them, which only C needs.
-#define HIPIFY_VECTORS(name, T, E, one, two, four)                             \
-    HIPIFY_VECTOR(name##1, T, 1, one, E x)                                     \
-    HIPIFY_VECTOR(name##2, T, 2, two, E x, y)                                  \
-    HIPIFY_VECTOR(name##3, T, 3, one, E x, y, z)                               \
-    HIPIFY_VECTOR(name##4, T, 4, four, E x, y, z, w)                           \
-    HIPIFY_MAKER(name##1, (E x), x)                                            \
-    HIPIFY_MAKER(name##2, (E x, E y), x, y)                                    \
-    HIPIFY_MAKER(name##3, (E x, E y, E z), x, y, z)                            \
+#define HIPIFY_VECTORS(name, T, E, one, two, four)   \
+    HIPIFY_VECTOR(name##1, T, 1, one, E x)           \
+    HIPIFY_VECTOR(name##2, T, 2, two, E x, y)        \
+    HIPIFY_VECTOR(name##3, T, 3, one, E x, y, z)     \
+    HIPIFY_VECTOR(name##4, T, 4, four, E x, y, z, w) \
+    HIPIFY_MAKER(name##1, (E x), x)                  \
+    HIPIFY_MAKER(name##2, (E x, E y), x, y)          \
+    HIPIFY_MAKER(name##3, (E x, E y, E z), x, y, z)  \
     HIPIFY_MAKER(name##4, (E x, E y, E z, E w), x, y, z, w)
 #define HIPIFY_MAKER(name, parameters, ...)                         \
     static inline __host__ __device__ name make_##name parameters { \
@@ -61,8 +61,7 @@ HIPIFY_VECTORS(double, double, double, 8, 16, 16)
 #ifdef __cplusplus
 // Before C++20 an aggregate takes no parentheses. So the headers that write them are read now, with braces instead.
 #if defined(__HIP__) && defined(HIPIFY_AGGREGATES) && __cplusplus < 202002L && HIP_VERSION_MAJOR < 7
-#define HIPIFY_BRACED(...) \
-    { __VA_ARGS__ }
+#define HIPIFY_BRACED(...) {__VA_ARGS__}
 #define int2(...) int2 HIPIFY_BRACED(__VA_ARGS__)
 #define int4(...) int4 HIPIFY_BRACED(__VA_ARGS__)
 #define float2(...) float2 HIPIFY_BRACED(__VA_ARGS__)
@@ -83,5 +82,3 @@ HIPIFY_VECTORS(double, double, double, 8, 16, 16)
 #endif
 
 #endif
-// A unit may include another, which says its own choice.
-#undef HIPIFY_PLAIN_VECTORS

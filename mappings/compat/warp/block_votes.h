@@ -1,4 +1,5 @@
-// Barriers that count votes. HIP's take every thread of the block to be there, and CUDA's only those that have not ended.
+// Barriers that count votes. HIP's take every thread of the block to be there, and CUDA's only those that have not
+// ended.
 #ifndef HIPIFY_BLOCK_VOTES_H
 #define HIPIFY_BLOCK_VOTES_H
 #include "builtin.h"

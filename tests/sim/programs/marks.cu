@@ -12,7 +12,10 @@
 #if SIZE_MASK != 511 || LOW_BITS(N - 1) != 7
 #error
 #endif
-#define ADD(x) { x += 1; }
+#define ADD(x)  \
+    {           \
+        x += 1; \
+    }
 #define START(t) t = clock()
 #define FLAT(index) index##_flat
 

@@ -7,10 +7,10 @@
 #include "sim.h"
 
 #define LAYOUT(T, size, alignment) static_assert(sizeof(T) == size && alignof(T) == alignment, #T)
-#define FAMILY(name, one)          \
-    LAYOUT(name##1, one, one);     \
+#define FAMILY(name, one)              \
+    LAYOUT(name##1, one, one);         \
     LAYOUT(name##2, 2 * one, 2 * one); \
-    LAYOUT(name##3, 3 * one, one); \
+    LAYOUT(name##3, 3 * one, one);     \
     LAYOUT(name##4, 4 * one, (4 * one < 16 ? 4 * one : 16))
 FAMILY(char, 1);
 FAMILY(ushort, 2);
@@ -53,7 +53,7 @@ __host__ __device__ void check(float one) {
     CHECK(two.x == 5 && two.y == 0);
 
     auto [x, y] = product;
-    float float4::*member = &float4::x;
+    float float4::* member = &float4::x;
     CHECK(x == -5 && y == 10 && two.*member == 5);
     Packed packed = {{1, 2, 3, 4}};
     CHECK_EQ(packed.word, 0x04030201u);
