@@ -4,14 +4,14 @@
 pub const FILE: &str = "hipify.flags";
 
 /// For compiles of CUDA files. C++ leaves all this undefined, nvcc does the obvious thing, and real code relies on it.
-pub const COMPILE: [&str; 10] = [
+pub const COMPILE: [&str; 9] = [
     // Memory that is written as one type and read as another.
     "-fno-strict-aliasing",
     // A function that ends without its `return`.
     "-fno-strict-return",
     // A variable that only one lane has set, passed to a function that broadcasts it.
-    "-Xclang",
-    "-no-enable-noundef-analysis",
+    // As two words, it would keep sccache from caching.
+    "-Xclang=-no-enable-noundef-analysis",
     // A float that is too large for the integer that it is cast to.
     "-Xarch_device",
     "-fno-strict-float-cast-overflow",
@@ -31,5 +31,7 @@ const KEEP_BRANCHES: &str = "-mllvm=-simplifycfg-max-small-block-size=-1";
 /// One file serves compiles and links, so neither may warn of what only the other uses.
 pub fn text() -> String {
     let all = [&["--start-no-unused-arguments"][..], &COMPILE, &LINK, &["--end-no-unused-arguments"]].concat();
-    all.iter().flat_map(|flag| [*flag, if flag.starts_with("-X") { " " } else { "\n" }]).collect()
+    all.iter()
+        .flat_map(|flag| [*flag, if flag.starts_with("-X") && !flag.contains('=') { " " } else { "\n" }])
+        .collect()
 }
