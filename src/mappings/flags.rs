@@ -4,7 +4,7 @@
 pub const FILE: &str = "hipify.flags";
 
 /// For compiles of CUDA files. C++ leaves all this undefined, nvcc does the obvious thing, and real code relies on it.
-pub const COMPILE: [&str; 9] = [
+pub const COMPILE: [&str; 10] = [
     // Memory that is written as one type and read as another.
     "-fno-strict-aliasing",
     // A function that ends without its `return`.
@@ -15,9 +15,10 @@ pub const COMPILE: [&str; 9] = [
     // A float that is too large for the integer that it is cast to.
     "-Xarch_device",
     "-fno-strict-float-cast-overflow",
-    // nvcc does not optimize host code unless it is asked to, so sums there wrap.
-    "-Xarch_host",
+    // nvcc does not optimize host code unless it is asked to, so sums there wrap. ccache refuses `-Xarch_host` here.
     "-fwrapv",
+    "-Xarch_device",
+    "-fno-wrapv",
     "-Xarch_device",
     KEEP_BRANCHES,
 ];
