@@ -119,7 +119,7 @@ def test_several_processes_translate_one_tree_at_once(shell):
         results = list(pool.map(lambda _: hipify(shell), range(4)))
     outputs = [name.replace(".cu", ".hip") for name in before]
     assert all([result[name][0] for name in before] == outputs for result in results)
-    assert shell.files() == sorted(before + outputs)
+    assert shell.files() == sorted([*before, *outputs, "_hipify/hipify.flags"])
     assert all(shell.read(name).endswith("hipError_t e;\n") for name in outputs)
 
 
