@@ -8,7 +8,7 @@ import simulator
 VECTORS = Path(__file__).parent / "programs/vectors.cu"
 MARKS = Path(__file__).parent / "programs/marks.cu"
 LETTERS = ["-DN=4", "-DD=3", "--expt-relaxed-constexpr"]
-BOTH = pytest.mark.parametrize("rocm", ["ROCM_PATH", "ROCM6_PATH"])
+BOTH = pytest.mark.parametrize("rocm", ["ROCM_PATH", pytest.param("ROCM6_PATH", marks=pytest.mark.slow)])
 FOR_ROCM = """#define CONSTRUCTED
 #ifdef __HIP_PLATFORM_AMD__
 __device__ int2 doubled(int x) { return int2(x, x) * 2 + int2(1, 2); }
