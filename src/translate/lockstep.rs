@@ -108,11 +108,6 @@ pub fn write_to(name: Expr) -> Option<Expr> {
     assignment.or_else(|| address.and_parents().skip(1).take(2).find(is_write))
 }
 
-/// Whether a rule should look at this word: it is CUDA that HIP compiles.
-pub fn is_ported(pass: &Pass, word: Token) -> bool {
-    pass.arms.is_live(word.start) && !pass.is_hip_code(word.start)
-}
-
 /// `describe` is given the words for the threads that are in each other's way.
 pub fn report(
     pass: &mut Pass,

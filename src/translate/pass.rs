@@ -149,6 +149,15 @@ impl<'a> Pass<'a> {
         self.input.role == Role::Hip || self.arms.is_rocm_only(at)
     }
 
+    /// Whether the code at `at` is CUDA that HIP may compile.
+    pub fn is_live_cuda(&self, at: usize) -> bool {
+        self.arms.is_live(at) && !self.is_hip_code(at)
+    }
+
+    pub fn may_have_device_code(&self) -> bool {
+        self.input.role == Role::Cuda || self.outline.mentions_device()
+    }
+
     /// The header is included even for an arm that looks dead, because the build may define other macros.
     pub fn need(&mut self, at: usize, needs: impl Into<Needs>) {
         let needs = needs.into();

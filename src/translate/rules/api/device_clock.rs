@@ -3,7 +3,7 @@
 use crate::lex::Token;
 use crate::mappings::Header;
 use crate::syntax::{Space, expression};
-use crate::translate::{Pass, Phase, Role, Rule};
+use crate::translate::{Pass, Phase, Rule};
 
 pub const RULE: Rule = Rule {
     name: "device_clock",
@@ -19,7 +19,7 @@ fn port(pass: &mut Pass, word: Token) {
         && expression::member_access(source, word).is_none()
         && expression::qualifier(source, word).is_none_or(|(_, owner)| owner.is_none());
     if is_plain_call
-        && (pass.input.role == Role::Cuda || pass.outline.mentions_device())
+        && pass.may_have_device_code()
         && !pass.is_hip_code(word.start)
         && pass.lookup.space_at(word.start) != Ok(Space::Host)
         && pass.lookup.declaration_of(word).is_err()

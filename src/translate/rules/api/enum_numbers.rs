@@ -24,7 +24,7 @@ fn run<'a>(pass: &mut Pass<'a>, _: &[Token]) {
     let (mut types, mut seen) = (Vec::new(), FxHashSet::default());
     let is_wanted = |name: &Name| matches!(name.row.kind, RowKind::Type | RowKind::Constant);
     pass.each_name(is_wanted, |pass, Name { first: word, row, .. }| match renumbered::find(row.cuda.as_bytes()) {
-        _ if !pass.arms.is_live(word.start) || pass.is_hip_code(word.start) => {}
+        _ if !pass.is_live_cuda(word.start) => {}
         Some(kind) if row.kind == RowKind::Type => types.push((word, kind)),
         Some(kind) => {
             let own =

@@ -6,7 +6,7 @@ use memchr::{memchr, memchr3, memmem};
 use crate::lex::{Source, Token};
 use crate::mappings::Header;
 use crate::syntax::Entity;
-use crate::translate::{Pass, Phase, Role, Rule};
+use crate::translate::{Pass, Phase, Rule};
 
 pub const RULE: Rule = Rule {
     name: "missing_returns",
@@ -54,7 +54,7 @@ fn port(pass: &mut Pass, open: usize) -> Option<()> {
     let head = &source.bytes[function.specifiers.start..function.name.start];
     let is_deduced = function.has_specifier(source, "auto") || function.has_specifier(source, "constexpr");
     let is_its_body = function.entity == Entity::Function && function.body == Some(open + 1..close.start);
-    let is_nvccs = (pass.input.role == Role::Cuda || pass.outline.mentions_device()) && !pass.is_hip_code(open);
+    let is_nvccs = pass.may_have_device_code() && !pass.is_hip_code(open);
     let result = head.strip_suffix(&source.bytes[function.qualifier.clone()])?.trim_ascii_end();
     let gives_reference = result.ends_with(b"&") && !result.ends_with(b"&&");
     (is_its_body && is_nvccs && gives_reference && !is_deduced).then(|| {

@@ -8,7 +8,7 @@ use crate::lex::{Kind, Source, Token, Verb};
 use crate::mappings::Header;
 use crate::preprocess::number;
 use crate::syntax::{Entity, Space, Unknown, expression};
-use crate::translate::{Pass, Phase, Role, Rule};
+use crate::translate::{Pass, Phase, Rule};
 
 pub const RULE: Rule = Rule { name: "shifts", task: "port this shift", phase: Phase::Enclose, words: &[], run };
 
@@ -24,7 +24,7 @@ struct Shift {
 
 fn run(pass: &mut Pass, _: &[Token]) {
     let source = pass.source;
-    if pass.input.role != Role::Cuda && !pass.outline.mentions_device() {
+    if !pass.may_have_device_code() {
         return;
     }
     for at in ["<<", ">>"].into_iter().flat_map(|operator| memmem::find_iter(source.bytes, operator)) {

@@ -90,7 +90,7 @@ fn run(pass: &mut Pass, words: &[Token]) {
             }
         });
     }
-    if !pass.facts.vectors.are_named && (pass.input.role == Role::Cuda || pass.outline.mentions_device()) {
+    if !pass.facts.vectors.are_named && pass.may_have_device_code() {
         let mut macros = pass.macros.all().filter(|it| !pass.orders.is_off(it.name.start));
         pass.facts.vectors.are_named = macros.any(|it| pastes_name(source, it.body.clone()));
     }

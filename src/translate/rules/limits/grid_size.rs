@@ -32,7 +32,7 @@ fn run(pass: &mut Pass, words: &[Token]) {
     for word in chevrons.chain(words.iter().copied()) {
         pass.attempt(word.range(), |pass| {
             let is_launch = || !word.is(b'<') || Launch::at(source, word.start).is_some();
-            if pass.arms.is_live(word.start) && !pass.is_hip_code(word.start) && is_launch() {
+            if pass.is_live_cuda(word.start) && is_launch() {
                 review(pass, word);
             }
         });

@@ -32,7 +32,7 @@ fn run(pass: &mut Pass, words: &[Token]) {
     for &word in words {
         pass.attempt(word.range(), |pass| {
             let is_atomic = || pass.source.text(word).starts_with(b"atomic") || pass.outline.mentions_device();
-            if lockstep::is_ported(pass, word) && is_atomic() {
+            if pass.is_live_cuda(word.start) && is_atomic() {
                 review(pass, &divergence, word);
             }
         });

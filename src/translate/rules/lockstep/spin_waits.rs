@@ -31,7 +31,7 @@ fn run(pass: &mut Pass, words: &[Token]) {
     }
     // A `for` that starts by setting a variable counts.
     let bare = source.mentions(b"for").filter(|word| source.after(word.end).nth(1).is_some_and(|it| it.is(b';')));
-    let loops: Vec<_> = source.mentions(b"while").chain(bare).filter(|&it| lockstep::is_ported(pass, it)).collect();
+    let loops: Vec<_> = source.mentions(b"while").chain(bare).filter(|&it| pass.is_live_cuda(it.start)).collect();
     let waits: Vec<_> = has_atomics.then(|| source.mentions(b"wait")).into_iter().flatten().collect();
     let divergence = Divergence::new(pass.lookup);
     for word in loops {
@@ -41,7 +41,7 @@ fn run(pass: &mut Pass, words: &[Token]) {
         pass.attempt(word.range(), |pass| {
             let call = outline.expression_at(word.start).and_then(Expr::call);
             let wait = call.and_then(|place| Some(Access { place, flag: Atomic::of(place)?.cell }));
-            if let Some(wait) = wait.filter(|_| lockstep::is_ported(pass, word)) {
+            if let Some(wait) = wait.filter(|_| pass.is_live_cuda(word.start)) {
                 review_wait(pass, &divergence, word, wait, None);
             }
         });

@@ -86,7 +86,7 @@ fn run<'a>(pass: &mut Pass<'a>, words: &[Token]) {
 }
 
 fn direct<'a>(pass: &Pass<'a>, word: Token) -> Option<Site<'a>> {
-    let call = lockstep::is_ported(pass, word).then(|| pass.outline.expression_at(word.start))??.call()?;
+    let call = pass.is_live_cuda(word.start).then(|| pass.outline.expression_at(word.start))??.call()?;
     let function = pass.source.text(word);
     let (mask, group) = match function.starts_with(b"__") {
         true => (call.operand(1).filter(|_| !is_barrier(function)), None),
@@ -111,7 +111,7 @@ fn through_helper<'a>(pass: &Pass<'a>, site: Site<'a>, known: &mut FxHashSet<(us
     let outer = |call: Expr<'a>| {
         let word = call.callee().unwrap_or(call).token();
         let mask = passed.map_or(Some(site.mask), |nth| call.operand(nth + 1).map(Some))?;
-        lockstep::is_ported(pass, word).then_some(Site { word, call, mask, ..site })
+        pass.is_live_cuda(word.start).then_some(Site { word, call, mask, ..site })
     };
     pass.lookup.calls_of(&helper).into_iter().filter_map(outer).collect()
 }

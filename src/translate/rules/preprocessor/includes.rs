@@ -11,7 +11,7 @@ use crate::mappings::{Header, Needs, Status, compat};
 use crate::preprocess::Include;
 use crate::translate::pass::Inclusion;
 use crate::translate::rules::api::names;
-use crate::translate::{Edge, Library, Pass, Phase, Resolution, Role, Rule};
+use crate::translate::{Edge, Library, Pass, Phase, Resolution, Rule};
 
 pub const RULE: Rule =
     Rule { name: "includes", task: "follow this include", phase: Phase::Includes, words: &["__has_include"], run };
@@ -191,5 +191,5 @@ fn may_hold_device_code(pass: &Pass, path: &str) -> bool {
     let is_named_so = lower.ends_with(".cuh") || lower.ends_with(".cu") || lower.contains("cuda");
     let is_cxx_library =
         lower.ends_with(".hpp") || lower.contains('/') && !SYSTEM.iter().any(|it| path.starts_with(it));
-    is_named_so || is_cxx_library && (pass.input.role == Role::Cuda || pass.outline.mentions_device())
+    is_named_so || is_cxx_library && pass.may_have_device_code()
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::lex::{Source, Token};
 use crate::mappings::Header;
 use crate::syntax::{Space, Stmt};
-use crate::translate::{Pass, Phase, Role, Rule};
+use crate::translate::{Pass, Phase, Rule};
 
 pub const RULE: Rule =
     Rule { name: "loops_in_step", task: "keep this loop's lanes in step", phase: Phase::Enclose, words: WORDS, run };
@@ -31,7 +31,7 @@ fn run(pass: &mut Pass, words: &[Token]) {
         pass.attempt(word.range(), |pass| mark_around(pass, word.start, usize::MAX));
     }
     // What a helper does in an endless loop is out of sight.
-    if pass.input.role == Role::Cuda || pass.outline.mentions_device() {
+    if pass.may_have_device_code() {
         for keyword in endless_loops(pass.source).filter(|it| !pass.orders.is_off(it.start)).collect::<Vec<_>>() {
             pass.attempt(keyword.range(), |pass| {
                 if pass.lookup.space_at(keyword.start) == Ok(Space::Device) {
