@@ -25,6 +25,7 @@ mod runtime;
 mod simulate;
 mod syntax;
 mod toolchain;
+mod toolkit;
 mod translate;
 mod version;
 

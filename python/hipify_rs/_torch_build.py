@@ -19,6 +19,7 @@ from torch.utils.hipify import hipify_python
 from . import _targets
 from . import setuptools as ours
 from ._binary import HipifyError
+from ._toolkit import Toolkit
 
 # `hipify-rs run --torch` replaces these in torch's module.
 _TorchBuildExtension = cpp_extension.BuildExtension
@@ -40,7 +41,8 @@ def swapped(module: ModuleType, name: str, value: object) -> Iterator[None]:
 
 def options() -> list[str]:
     """For `hipify-rs build`. The ROCm is the one whose folders torch names."""
-    return ["--torch", f"--rocm-path={cpp_extension.ROCM_HOME}"]
+    toolkit = Toolkit.active()
+    return ["--torch", f"--rocm-path={cpp_extension.ROCM_HOME}", *(toolkit.options() if toolkit else ())]
 
 
 def require_rocm() -> None:

@@ -13,6 +13,7 @@ mod python;
 mod request;
 mod run;
 mod simulate;
+mod toolkit;
 mod translate;
 
 use std::ffi::OsString;
@@ -51,6 +52,8 @@ enum Command {
     Build(plan::Args),
     /// Build a program and run it on the CPU, as AMD GPUs would
     Simulate(simulate::Args),
+    /// Write a folder that passes for a CUDA toolkit, and builds for AMD GPUs
+    Toolkit(toolkit::Args),
     /// Stand in for nvcc
     Nvcc,
     /// Stand in for hipify-perl
@@ -88,13 +91,16 @@ pub fn main(args: Vec<OsString>) -> ExitCode {
 }
 
 fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
+    if let Some(code) = toolkit::stand_in(&args)? {
+        return Ok(code);
+    }
     if let Some(args) = nvcc::arguments(&args) {
         return nvcc::run(args);
     }
     if let Some(args) = perl::arguments(&args) {
         return perl::run(args);
     }
-    let cli = Cli::parse_from(&args);
+    let cli = parse(&args);
     match cli.command {
         Some(Command::Check(args)) => check::run(args),
         Some(Command::Explain(args)) => explain::run(&args),
@@ -102,6 +108,7 @@ fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
         Some(Command::Build(plan)) => plan::run(plan, &args, true),
         Some(Command::Simulate(args)) => simulate::run(args),
         Some(Command::Simulator(request)) => simulate::help(&request),
+        Some(Command::Toolkit(args)) => toolkit::run(&args),
         Some(Command::Nvcc) => nvcc::run(&[]),
         Some(Command::Jobs(args)) => plan::jobs(&args),
         Some(Command::Env(args)) => env::run(&args),
@@ -118,6 +125,16 @@ fn dispatch(args: Vec<OsString>) -> Result<ExitCode> {
         }
         None => translate::run(cli.translate),
     }
+}
+
+/// `hipify-rs toolkit -o OUT` translates a folder of that name.
+fn parse(args: &[OsString]) -> Cli {
+    Cli::try_parse_from(args).unwrap_or_else(|error| {
+        let mut args = args.to_vec();
+        let folder = args.get_mut(1).filter(|word| *word == "toolkit" && std::path::Path::new(word).exists());
+        let retried = folder.filter(|_| error.use_stderr()).map(|word| *word = "./toolkit".into());
+        retried.and_then(|()| Cli::try_parse_from(args).ok()).unwrap_or_else(|| error.exit())
+    })
 }
 
 /// Writes to standard output. A closed pipe is no error: the reader has what it wanted.

@@ -23,7 +23,7 @@ pub fn run(args: &[OsString]) -> Result<ExitCode> {
     nvcc::run(&super::plan::text(args)?, &Terminal).map(ExitCode::from)
 }
 
-struct Terminal;
+pub struct Terminal;
 
 impl Console for Terminal {
     fn out(&self, bytes: &[u8]) -> Result<()> {

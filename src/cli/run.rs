@@ -16,6 +16,8 @@ pub struct Args {
     /// Give OpenMP the share of the CPUs that suits one of N test shards on this machine
     #[arg(long, value_name = "N")]
     shards: Option<NonZeroUsize>,
+    #[command(flatten)]
+    cuda: super::toolkit::Cuda,
     /// Make PyTorch's `cpp_extension` build through hipify-rs, in each Python that the command starts
     #[arg(long)]
     torch: bool,
@@ -43,7 +45,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 }
 
 fn child_environment(args: &Args) -> Result<Environment> {
-    let search = toolchain::find(args.rocm_path.as_deref())?;
+    let toolkit = args.cuda.toolkit(args.rocm_path.as_deref())?;
+    let search = toolchain::find(toolkit.as_ref().map(|it| &it.record.rocm_path).or(args.rocm_path.as_ref()).map(AsRef::as_ref))?;
     // PyTorch's wheels bring their own ROCm, and their tests run in shards too.
     let mut environment = if search.rocm.is_none() && args.shards.is_some() {
         super::note("warning: cannot find ROCm, so the library path stays as it is");
@@ -51,6 +54,7 @@ fn child_environment(args: &Args) -> Result<Environment> {
     } else {
         environment::rocm_first(&search)?
     };
+    super::toolkit::announce(toolkit.as_ref(), &mut environment)?;
     if let Some(count) = args.shards
         && host::var("OMP_NUM_THREADS").is_none()
         && !shards::is_launcher(&args.command)
@@ -78,13 +82,13 @@ fn isolates_builds(command: &[OsString]) -> bool {
 
 /// Becomes the command, so that streams, signals and the exit status are its own. Returns only if it cannot start.
 #[cfg(unix)]
-fn hand_over(command: &mut Command) -> io::Error {
+pub fn hand_over(command: &mut Command) -> io::Error {
     std::os::unix::process::CommandExt::exec(command)
 }
 
 /// Ends with the command's whole 32-bit status. Returns only if it cannot start.
 #[cfg(windows)]
-fn hand_over(command: &mut Command) -> io::Error {
+pub fn hand_over(command: &mut Command) -> io::Error {
     // The console sends Ctrl-C to the command too, which decides what it means.
     let _ = ctrlc::set_handler(|| ());
     match command.status() {

@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use file::File;
-pub use options::Options;
+pub use options::{Options, cuda_arch};
 pub use selection::Selection;
 
 use crate::error::{Error, Result};

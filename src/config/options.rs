@@ -134,7 +134,7 @@ impl Options {
 }
 
 /// Reads `80`, `sm_80`, `8.0` or, as `__CUDA_ARCH__` has it, `800`.
-pub(super) fn cuda_arch(text: &str) -> std::result::Result<u16, String> {
+pub fn cuda_arch(text: &str) -> std::result::Result<u16, String> {
     let digits = text.trim_start_matches("sm_").trim_start_matches("compute_").trim_end_matches(['a', 'f']);
     match digits.replace('.', "").parse() {
         Ok(arch @ 20..200) => Ok(arch),

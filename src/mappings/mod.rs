@@ -1,5 +1,6 @@
 //! The tables: what HIP calls each CUDA name and header, for one target.
 
+pub mod build_names;
 pub mod compat;
 mod custom;
 pub mod flags;

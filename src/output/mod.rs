@@ -8,7 +8,7 @@ mod manifest;
 mod staging;
 mod state;
 
-pub use atomic::write_if_changed;
+pub use atomic::{rename, write_if_changed};
 pub use folder::{Output, PRIVATE, Written};
 pub use in_place::replace_source;
 pub use manifest::{Entry, FolderKind, IncludeDir, MANIFEST, Manifest};

@@ -115,6 +115,26 @@ impl Rocm {
         folders.find(|folder| holds_runtime(folder)).unwrap_or_else(|| self.join("lib"))
     }
 
+    /// The file to link for `-lNAME`, if there is one. `simulator` is a folder that comes first.
+    pub fn library(&self, name: &str, simulator: Option<&Path>) -> Option<PathBuf> {
+        let file = if self.is_for_windows() { format!("{name}.lib") } else { format!("lib{name}.so") };
+        let folders = simulator.map(Path::to_owned).into_iter().chain([self.lib()]).chain(self.runtime_folders());
+        folders.map(|folder| folder.join(&file)).find(|file| file.is_file())
+    }
+
+    /// The file that the compiler names when it is asked so, if that exists.
+    pub fn file_of_compiler(&self, question: &[&str]) -> Option<PathBuf> {
+        let answer = std::process::Command::new(self.compiler()?.path).args(question).output().ok()?.stdout;
+        Some(PathBuf::from(String::from_utf8(answer).ok()?.trim())).filter(|file| file.is_absolute() && file.is_file())
+    }
+
+    /// clang's OpenMP runtime.
+    pub fn openmp(&self) -> Option<PathBuf> {
+        let beside = self.file_of_compiler(&["-print-prog-name=clang"]).and_then(|it| Some(it.parent()?.with_file_name("lib")));
+        let folders = beside.into_iter().chain(["lib/llvm/lib", "llvm/lib"].map(|folder| self.join(folder)));
+        folders.map(|folder| folder.join("libomp.so")).find(|file| file.is_file())
+    }
+
     /// What to install, if programs can run on this ROCm but not link to it.
     pub fn missing_for_links(&self) -> Option<&'static str> {
         let lib = self.lib();

@@ -7,7 +7,7 @@ pub mod tools;
 
 use std::rc::Rc;
 
-pub use self::compile::{Commands, levels};
+pub use self::compile::{Commands, levels, translated_definition};
 use super::flags::Language;
 use super::quote::{Syntax, operand};
 

@@ -119,6 +119,19 @@ impl Places {
         }
     }
 
+    /// The same, and then the folder itself, for the headers that only a macro names.
+    pub fn include_dirs(&self, folder: &Path) -> Vec<String> {
+        let mut folders = Vec::from_iter(self.include_dir(folder));
+        folders.extend(folders.first().map(|_| self.spell(folder)));
+        folders.dedup();
+        folders
+    }
+
+    /// Whether a compiler spelled one of the files in OUT so.
+    pub fn is_in_out(&self, spelled: &str) -> bool {
+        locate(&self.from, spelled).starts_with(&self.out)
+    }
+
     fn in_out(&self, name: &str) -> String {
         if self.from == self.out && self.root.is_some() {
             name.to_owned()

@@ -11,6 +11,7 @@ use crate::plan::quote::{self, Syntax};
 use crate::plan::spec::{Appended, Choices};
 use crate::simulate::Simulation;
 use crate::toolchain::{self, CompilerKind, Rocm, Search};
+use crate::toolkit::compilers;
 
 #[derive(Debug, Clone)]
 pub struct Tools {
@@ -69,8 +70,8 @@ impl Tools {
             hip_kind,
             location: rocm.map(Rocm::location_flags).unwrap_or_default(),
             appended,
-            cxx: command("the C++ compiler", choices.cxx.clone().or(named.clone()), "CXX", &|| host_compiler("c++"))?,
-            cc: command("the C compiler", choices.cc.clone().or(named), "CC", &|| host_compiler("cc"))?,
+            cxx: real(command("the C++ compiler", choices.cxx.clone().or(named.clone()), "CXX", &|| host_compiler("c++"))?),
+            cc: real(command("the C compiler", choices.cc.clone().or(named), "CC", &|| host_compiler("cc"))?),
             archiver: command("the archiver", named_archiver, "AR", &archiver)?,
             launcher,
             architectures: match &simulation {
@@ -144,7 +145,7 @@ impl Tools {
         if self.architectures.is_empty() {
             return Err(Error::new(
                 "no GPU architecture is named, and this machine has no AMD GPU",
-                "pass --arch gfx942 (to nvcc, -arch=gfx942), or set PYTORCH_ROCM_ARCH=\"gfx90a;gfx942;gfx1100\"",
+                "pass --arch gfx942 to hipify-rs (to nvcc, -arch=gfx942), or set PYTORCH_ROCM_ARCH=\"gfx90a;gfx942;gfx1100\"",
             ));
         }
         Ok(self.architectures.clone())
@@ -193,6 +194,12 @@ fn words(what: &str, line: &str, windows: bool) -> Result<Vec<String>> {
         words[0] = with_forward_slashes(&absolute);
     }
     Ok(words)
+}
+
+/// Our sources are translated already, so they go past what a toolkit has put before the compiler.
+fn real(command: Vec<String>) -> Vec<String> {
+    let behind = |word: String| compilers::behind(&word).map_or(word, |real| with_forward_slashes(&real));
+    command.into_iter().map(behind).collect()
 }
 
 /// `-ccbin` names a compiler, or the folder of one.

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub use self::nvcc::Arguments;
 pub use self::reader::Reader;
 pub use self::table::{help, nvccs_own_options};
+use crate::mappings::build_names;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -61,6 +62,10 @@ pub struct Flags {
     pub include_dirs: Vec<PathBuf>,
     /// Searched as they are, not translated.
     pub system_include_dirs: Vec<PathBuf>,
+    /// Whether they are translated after all, as in a toolkit, where CMake names a project's own libraries so.
+    pub translates_system: bool,
+    /// Searched last.
+    pub toolkit_include: Option<PathBuf>,
     /// Relative if the header is to be found in an include folder.
     pub pre_includes: Vec<PathBuf>,
     pub defines: Vec<String>,
@@ -100,13 +105,17 @@ impl Flags {
 
     pub fn define(&mut self, definition: &str) {
         let name = definition.split(['=', '(']).next().unwrap_or(definition);
+        // nvcc defines these anyway, and ROCm's headers would take them for a sign of NVIDIA's platform.
+        if name == "__CUDACC__" || name == "__NVCC__" {
+            return self.dropped.push((format!("-D{definition}"), "Translated code asks for __HIPCC__ instead"));
+        }
         self.defines.push(definition.to_owned());
-        self.defines.extend(table::hip_macro(name).map(|hip| format!("{hip}{}", &definition[name.len()..])));
+        self.defines.extend(build_names::hip_macro(name).map(|hip| format!("{hip}{}", &definition[name.len()..])));
     }
 
     pub fn undefine(&mut self, name: &str) {
         self.undefines.push(name.to_owned());
-        self.undefines.extend(table::hip_macro(name).map(str::to_owned));
+        self.undefines.extend(build_names::hip_macro(name).map(str::to_owned));
     }
 
     pub fn system_include(&mut self, folder: PathBuf) {
@@ -117,9 +126,9 @@ impl Flags {
     }
 
     pub fn library(&mut self, name: &str) {
-        match table::library(name) {
+        match build_names::library(name).map_or(Some(name), |library| library.hip) {
             Some(name) => self.link.push(LinkItem::Library(name.to_owned())),
-            None => self.dropped.push((format!("-l{name}"), "ROCm needs no such library")),
+            None => self.dropped.push((format!("-l{name}"), "ROCm has or needs no such library")),
         }
     }
 
@@ -132,9 +141,8 @@ impl Flags {
     /// An object or a library to link. One of CUDA's libraries becomes ROCm's, whether the file exists or not.
     pub fn link_file(&mut self, file: PathBuf) {
         let name = file.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let library = name.strip_suffix(".lib").or_else(|| Some(name.strip_prefix("lib")?.split_once('.')?.0));
-        match library {
-            Some(library) if table::library(library) != Some(library) => self.library(library),
+        match build_names::library_in(name) {
+            Some(library) if build_names::library(library).is_some() => self.library(library),
             _ => self.link.push(LinkItem::File(file)),
         }
     }

@@ -1,6 +1,8 @@
-//! The tables `mappings/nvcc*.tsv`.
+//! The tables of nvcc's options, and of the host compiler's.
 
 use std::sync::LazyLock;
+
+use crate::mappings::build_names::rows;
 
 /// One row of `nvcc.tsv`. An empty field is `-` there.
 #[derive(Debug)]
@@ -27,13 +29,6 @@ pub static OPTIONS: LazyLock<Vec<Row>> = LazyLock::new(|| {
     };
     rows(include_str!("../../../mappings/nvcc.tsv")).map(row).collect()
 });
-
-fn rows<const N: usize>(text: &'static str) -> impl Iterator<Item = [&'static str; N]> {
-    text.lines().filter(|line| !line.starts_with('#')).map(|line| {
-        let mut cells = line.split('\t').map(|cell| if cell == "-" { "" } else { cell });
-        std::array::from_fn(|_| cells.next().unwrap_or_default())
-    })
-}
 
 /// The option that `arg` spells, and the value joined to it.
 pub fn option(arg: &str) -> Option<(&'static Row, Option<&str>)> {
@@ -93,22 +88,6 @@ pub fn host_flag(flag: &str) -> HostFlag {
 /// The words of a `result` cell, with `value` for `{}`.
 pub fn fill(template: &str, value: &str) -> Vec<String> {
     template.split_whitespace().map(|word| word.replace("{}", value)).collect()
-}
-
-fn renamed(name: &str, kind: &str) -> Option<&'static str> {
-    let mut rows = rows(include_str!("../../../mappings/nvcc-names.tsv"));
-    rows.find(|[cuda, _, its_kind, _]| *cuda == name && *its_kind == kind).map(|[_, hip, ..]| hip)
-}
-
-/// The library to link in place of `name`, if any.
-pub fn library(name: &str) -> Option<&str> {
-    let shared = name.strip_suffix("_static").or(name.strip_suffix("_static_nocallback")).unwrap_or(name);
-    Some(renamed(shared, "library").unwrap_or(name)).filter(|name| !name.is_empty())
-}
-
-/// The macro that does for HIP's headers what `name` does for CUDA's.
-pub fn hip_macro(name: &str) -> Option<&'static str> {
-    renamed(name, "macro")
 }
 
 /// What `nvcc --help` prints.

@@ -50,7 +50,8 @@ pub fn gather(settings: &mut Settings, targets: &[TargetSpec], layers: &Layers, 
 /// Makes translation follow includes as the compiler will under any of `sets`.
 pub fn adopt(settings: &mut Settings, sets: &[&Flags]) -> Result<()> {
     settings.include_dirs.clear();
-    for folder in sets.iter().flat_map(|flags| &flags.include_dirs).filter(|folder| folder.is_dir()) {
+    let system = sets.iter().filter(|flags| flags.translates_system).flat_map(|flags| &flags.system_include_dirs);
+    for folder in sets.iter().flat_map(|flags| &flags.include_dirs).chain(system).filter(|folder| folder.is_dir()) {
         let folder = Canonical::existing(folder).map_err(|cause| Error::io("read", folder, &cause))?;
         if !settings.include_dirs.contains(&folder) {
             settings.include_dirs.push(folder);

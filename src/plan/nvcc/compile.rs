@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::driver::{Driver, Source};
+use super::module_text;
 use crate::error::{Error, IoContext, Result};
 use crate::plan::command::{Command, Tool, Tracking, strings};
 use crate::plan::flags::Language;
@@ -58,19 +59,25 @@ impl Driver<'_> {
             if source.language != Language::Hip {
                 return Err(Error::new(format!("{} has no device code", source.spelled), "pass `-x cu` if it is CUDA"));
             }
-            extra.push("--offload-device-only".into());
+            // A module is loaded on its own, so it is never relocatable.
+            extra.extend(strings(["--offload-device-only", "-fno-gpu-rdc"]));
         } else {
             extra.extend(self.marking(source)?);
         }
+        extra.extend(self.answering_probe(&source.spelled)?);
         let tool = self.tool(source, &extra)?;
+        let code = self.arguments.requests.iter().any(|(row, _)| row.short == "-ptx").then(|| self.scratch_file("code"));
         let (all, users) = (self.says("dependencies"), self.says("user-dependencies"));
         let scratch = self.scratch_file("headers.d");
         let tracking = (all || users).then(|| (Tracking::of(source.language, &tool), scratch.as_str()));
-        let name =
-            if source.language == Language::Hip { self.commands.output_for_hip(output) } else { output.to_owned() };
+        let name = code.as_deref().unwrap_or(output);
+        let name = if source.language == Language::Hip { self.commands.output_for_hip(name) } else { name.to_owned() };
         let command = Command::compile(&tool, &source.file, &name, tracking.map(|(_, file)| file));
         let Some(outcome) = self.execute(&command, true, tracking)? else { return Ok(false) };
         self.console.out(&outcome.stdout)?;
+        if let Some(code) = code.filter(|_| !self.says("dryrun")) {
+            self.deliver(Some(output), module_text::of(&fs::read(&code).context("read", &code)?).as_bytes())?;
+        }
         if tracking.is_some() {
             let linked = self.phase != "compile" && self.phase != "device";
             let target = if linked { self.output(&self.default_name(source)) } else { output.to_owned() };

@@ -10,6 +10,7 @@ use crate::plan::command::{Command, Commands, Tool, Tracking};
 use crate::plan::flags::{Arguments, Flags, Language};
 use crate::plan::run::execute::{Execution, Outcome};
 use crate::project::Mirror;
+use crate::toolkit::Toolkit;
 
 /// Where a run's words go.
 pub trait Console {
@@ -37,6 +38,8 @@ pub struct Driver<'a> {
     pub commands: Commands<'a>,
     pub origins: Origins,
     pub scratch: Canonical,
+    /// The one that this program lies in.
+    pub toolkit: Option<&'a Toolkit>,
     pub console: &'a dyn Console,
 }
 

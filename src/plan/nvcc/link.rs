@@ -6,6 +6,7 @@ use super::device_link::OLD_DRIVER;
 use super::driver::Driver;
 use super::objects::{self, Survey};
 use crate::error::{Error, IoContext, Result};
+use crate::mappings::build_names;
 use crate::plan::command::link::Link;
 use crate::plan::command::strings;
 use crate::plan::flags::{Flags, LinkItem};
@@ -70,6 +71,7 @@ impl Driver<'_> {
         }
         let Some(outcome) = self.execute(&command, false, None)? else { return Ok(1) };
         self.console.out(&outcome.stdout)?;
+        self.tell_host_link();
         if self.phase != "run" || self.says("dryrun") {
             return Ok(0);
         }
@@ -101,6 +103,17 @@ impl Driver<'_> {
         }
         if !survey.architectures.is_empty() {
             flags.architectures = survey.architectures.iter().cloned().collect();
+        }
+        if let Some(toolkit) = self.toolkit {
+            // As in its linker scripts, a library that this ROCm lacks is missed only by code that calls it.
+            let (tools, folders) = (self.commands.tools, flags.library_dirs.clone());
+            let simulator = toolkit.record.runpath.first().filter(|_| toolkit.record.simulated);
+            let is_missing = |name: &str| {
+                build_names::libraries().any(|library| library.is_toolkits && library.hip == Some(name))
+                    && tools.rocm().is_some_and(|rocm| rocm.library(name, simulator.map(AsRef::as_ref)).is_none())
+                    && objects::library(name, &folders).is_none()
+            };
+            flags.link.retain(|item| !matches!(item, LinkItem::Library(name) if is_missing(name)));
         }
         if survey.openmp {
             flags.hip.push("-fopenmp".into());

@@ -1,9 +1,11 @@
 //! Stands in for nvcc: one command line, translated in a folder of its own, compiled and linked at once.
 
+mod answers;
 mod compile;
 mod device_link;
 mod driver;
 mod link;
+mod module_text;
 mod objects;
 
 use std::collections::BTreeSet;
@@ -11,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::driver::Console;
 use self::driver::{Driver, Source};
+pub(super) use self::objects::Survey;
 use super::base::Base;
 use super::command::Commands;
 use super::command::places::Places;
@@ -24,6 +27,7 @@ use crate::config::{Options, Settings, source_path};
 use crate::error::{Error, IoContext, Result};
 use crate::mappings::Tables;
 use crate::paths::{Canonical, WorkingFolder};
+use crate::toolkit::Toolkit;
 use crate::{host, toolchain};
 
 /// The earliest that is asked for wins.
@@ -46,15 +50,24 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
     let mut settings = Options { sources: vec![".".into()], quiet: true, ..Options::default() }.resolve()?;
     // The config says how to translate, and the command line what.
     (settings.sources, settings.selection) = Default::default();
-    let (sections, spec) = Sections::read(&settings)?;
+    let (sections, mut spec) = Sections::read(&settings)?;
+    let toolkit = Toolkit::around_this_program()?;
+    if let Some(toolkit) = &toolkit {
+        spec.choices = toolkit.record.impose(&mut settings).or(spec.choices);
+    }
     let search = toolchain::find(spec.choices.rocm_path.as_deref())?;
     let (base, windows) = (Base::working(&here), tools::is_for_windows(&search));
     let args =
         [from_variable("NVCC_PREPEND_FLAGS", windows)?, args.to_vec(), from_variable("NVCC_APPEND_FLAGS", windows)?];
     let mut flags = Flags { host_compiler: host::var("NVCC_CCBIN").map(PathBuf::from), ..layers::common(&settings) };
+    (flags.translates_system, flags.toolkit_include) = (toolkit.is_some(), toolkit.as_ref().map(Toolkit::include));
     let arguments = Reader { base: &base, windows }.nvcc(&args.concat(), &mut flags)?;
-    if let Some(text) = information(&arguments, &settings) {
+    if let Some(text) = answers::information(&arguments, &settings, toolkit.is_some()) {
         return console.out(text.as_bytes()).map(|()| 0);
+    }
+    let is_told = ["verbose", "dryrun"].iter().any(|request| !arguments.values("driver", request).is_empty());
+    if let Some(toolkit) = toolkit.as_ref().filter(|_| is_told) {
+        console.err(answers::layout(toolkit, windows).as_bytes());
     }
     if arguments.sources.is_empty() && flags.link.is_empty() {
         return Err(Error::new("no input files were given", "name some; `hipify-rs nvcc --help` lists the options"));
@@ -84,6 +97,7 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
     }
     let places = Places::of_driver(mirror.as_ref(), &folder, &out);
     let mut warnings = BTreeSet::from_iter(tools.torch_warning(&settings));
+    warnings.extend(toolkit.as_ref().and_then(answers::disagreement));
     let source = |(spelled, path, language): (String, PathBuf, Language)| {
         let (file, mut flags) = (places.translation(&path).unwrap_or_else(|| spelled.clone()), flags.clone());
         let relies = places.translation_of(&path).map(|translation| translation.relies).unwrap_or_default();
@@ -101,6 +115,7 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
         origins: places.origins(),
         commands: Commands { tools: &tools, places: &places, tables: &Tables::load(&settings)? },
         scratch,
+        toolkit: toolkit.as_ref(),
         console,
     };
     driver.work()
@@ -147,29 +162,9 @@ fn name_sources(
 }
 
 /// The same command gets the same folder, for the sake of compiler caches. A second run at once gets another.
-fn scratch_folder(folder: &Canonical, args: &[String]) -> Result<tempfile::TempDir> {
+pub(super) fn scratch_folder(folder: &Canonical, args: &[String]) -> Result<tempfile::TempDir> {
     let hash = xxhash_rust::xxh3::xxh3_64(format!("{folder} {}", Syntax::Shell.line(args)).as_bytes());
     let prefix = format!("hipify-rs-{hash:016x}");
     let make = |random| tempfile::Builder::new().prefix(&prefix).rand_bytes(random).tempdir();
     make(0).or_else(|_| make(8)).context("create a folder in", std::env::temp_dir())
-}
-
-/// The answer to an option that only asks a question.
-fn information(arguments: &Arguments, settings: &Settings) -> Option<String> {
-    let asks = |request| !arguments.values("driver", request).is_empty();
-    let (version, arch) = (settings.target.cuda_version, settings.target.cuda_arch);
-    let mut text = String::new();
-    if asks("help") {
-        text = super::flags::help();
-    } else if asks("version") {
-        // Build scripts read the release from a line of this form.
-        let ours = env!("CARGO_PKG_VERSION");
-        text = format!(
-            "nvcc: hipify-rs, which builds for AMD GPUs\nCuda compilation tools, release {version}, V{version}.0\nBuild hipify-rs/{ours}\n"
-        );
-    } else {
-        text.extend(asks("list-arch").then(|| format!("compute_{arch}\n")));
-        text.extend(asks("list-code").then(|| format!("sm_{arch}\n")));
-    }
-    Some(text).filter(|text| !text.is_empty())
 }

@@ -107,7 +107,7 @@ pub fn static_input(item: &LinkItem, flags: &Flags) -> Option<PathBuf> {
 }
 
 /// The file that the linker takes for `-l`, unless it is in one of the system's own folders.
-fn library(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
+pub fn library(name: &str, folders: &[PathBuf]) -> Option<PathBuf> {
     let names = match name.strip_prefix(':') {
         Some(file) => vec![file.to_owned()],
         None => vec![format!("lib{name}.so"), format!("lib{name}.a"), format!("{name}.lib")],

@@ -1,7 +1,9 @@
 //! The headers that a compile read, and their spelling in make's syntax.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::bytes::{Captures, Regex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::paths::{Canonical, with_forward_slashes};
@@ -55,6 +57,18 @@ pub fn distinct(paths: impl IntoIterator<Item = String>) -> Vec<String> {
     paths.filter(|path| !path.is_empty() && seen.insert(path.clone())).collect()
 }
 
+/// Rules for make, in which each path that `change` knows has its new name.
+pub fn renamed(text: &str, change: impl Fn(&str) -> Option<String>) -> String {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)(?:\\[ #]|[^ \t\r\n])+").expect("a valid pattern"));
+    let word = |found: &Captures| {
+        let whole = String::from_utf8_lossy(&found[0]);
+        let (path, colon) = whole.split_at(whole.trim_end_matches(':').len());
+        let new = in_depfile(&format!("_: {path}")).first().and_then(|path| change(path));
+        new.map_or_else(|| whole.to_string(), |new| escaped(&new) + colon)
+    };
+    String::from_utf8_lossy(&WORD.replace_all(text.as_bytes(), word)).into_owned()
+}
+
 pub fn escaped(path: &str) -> String {
     path.replace('$', "$$").replace(' ', "\\ ").replace('#', "\\#")
 }
@@ -74,6 +88,13 @@ mod tests {
         let paths = ["a b.h", "$x#.h", "C:/Program Files/it's.h", "é.h"].map(str::to_owned);
         assert_eq!(in_depfile(&rule("C:/o.o", &paths)), paths);
         assert_eq!(in_depfile("# START\r\no: a\\b.h \\\r\n c.h\r\n\r\nc.h:\r\no: d.h"), ["a\\b.h", "c.h", "d.h"]);
+    }
+
+    #[test]
+    fn renaming_keeps_the_rules_as_they_are() {
+        let change = |path: &str| path.strip_prefix("t $/").map(|rest| format!("my src/{rest}"));
+        let text = "a.o: t\\ $$/a.cpp \\\n /usr/x.h t\\ $$/a.h\n\nt\\ $$/a.h:\n";
+        assert_eq!(renamed(text, change), "a.o: my\\ src/a.cpp \\\n /usr/x.h my\\ src/a.h\n\nmy\\ src/a.h:\n");
     }
 
     #[cfg(unix)]

@@ -1,0 +1,69 @@
+//! Makes a host link that names CUDA's libraries take the toolkit's, and find ROCm's when it loads.
+
+use std::path::{Path, PathBuf};
+
+use super::Call;
+use super::arguments::Argument;
+use crate::error::Result;
+use crate::mappings::build_names;
+use crate::plan::command::strings;
+use crate::plan::flags::Flags;
+use crate::plan::nvcc::Survey;
+use crate::toolchain;
+
+impl Call<'_> {
+    /// Whether the command is such a link, and was changed.
+    pub(super) fn link_to_rocm(&mut self) -> Result<bool> {
+        let ours: Vec<_> = self.line.0.iter().map(|argument| self.in_place_of(argument)).collect();
+        if !self.line.links() || ours.iter().all(Option::is_none) {
+            return Ok(false);
+        }
+        let openmp = self.clangs_openmp()?;
+        // ROCm's libraries are shared, even where CUDA's were linked statically.
+        let shared = |file: &Path| {
+            let words = ["-Wl,--push-state", "-Wl,-Bdynamic", "-Xlinker", &file.to_string_lossy(), "-Wl,--pop-state"];
+            Argument::Other(strings(words))
+        };
+        for (argument, file) in self.line.0.iter_mut().zip(ours) {
+            *argument = file.map_or_else(|| argument.clone(), |file| shared(&file));
+        }
+        // It also does the work of GCC's, so that all code shares one team of threads.
+        self.line.0.splice(..0, openmp.iter().map(|file| {
+            Argument::Other(strings(["-Wl,--push-state,--no-as-needed", "-Xlinker", &file.to_string_lossy(), "-Wl,--pop-state"]))
+        }));
+        let folders = self.toolkit.record.runpath.iter().map(PathBuf::as_path).chain(openmp.as_deref().and_then(Path::parent));
+        let mut words: Vec<_> = folders.flat_map(|it| ["-Xlinker".into(), format!("-rpath={}", it.display())]).collect();
+        // What ROCm's libraries need is the loader's concern, and may be newer than what this linker has.
+        words.extend(strings(["-Wl,--allow-shlib-undefined"]));
+        self.line.0.push(Argument::Other(words));
+        Ok(true)
+    }
+
+    /// The toolkit's file, if the argument names one of CUDA's libraries.
+    fn in_place_of(&self, argument: &Argument) -> Option<PathBuf> {
+        let in_file = |file: &str| Some(build_names::library_in(Path::new(file).file_name()?.to_str()?)?.to_owned());
+        let name = match argument {
+            Argument::Valued("-l", name) => name.strip_prefix(':').map_or(Some(name.clone()), in_file)?,
+            Argument::Input(file) => in_file(file)?,
+            _ => return None,
+        };
+        let library = build_names::library(&name)?.cuda;
+        ["so", "a"].iter().map(|end| self.toolkit.lib(false).join(format!("lib{library}.{end}"))).find(|it| it.is_file())
+    }
+
+    /// Its runtime, if the host code of a CUDA file needs that.
+    fn clangs_openmp(&self) -> Result<Option<PathBuf>> {
+        let mut flags = Flags { library_dirs: self.line.values("-L").map(PathBuf::from).collect(), ..Flags::default() };
+        for argument in &self.line.0 {
+            match argument {
+                Argument::Valued("-l", name) => flags.library(name),
+                Argument::Input(file) => flags.link_file(file.into()),
+                _ => {}
+            }
+        }
+        if !Survey::of(&[], &flags).openmp {
+            return Ok(None);
+        }
+        Ok(toolchain::find(Some(&self.toolkit.record.rocm_path))?.required()?.openmp())
+    }
+}

@@ -1,0 +1,150 @@
+//! Writes a toolkit. Its text is owned as a translation's is, so only what differs is touched, and nothing of the user's.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{FORMAT, RECORD, Record, Toolkit, Versioned, headers, libraries};
+use crate::error::{Error, IoContext, Result};
+use crate::host;
+use crate::output::{Manifest, Output, PRIVATE, Stamp, Watched};
+use crate::paths::Canonical;
+use crate::toolchain::{Rocm, entries};
+
+impl Record {
+    fn json(&self) -> Result<String> {
+        let text = serde_json::to_string_pretty(&Versioned { format: FORMAT, rest: self });
+        text.map(|text| text + "\n").map_err(|cause| Error::new(format!("in {RECORD}, {cause}"), "rename that folder"))
+    }
+}
+
+impl Toolkit {
+    /// Each record has a folder of its own, so a build that was configured with it stays as it is.
+    pub fn cached(record: Record, rocm: &Rocm, simulator: Option<&Path>) -> Result<Self> {
+        let folder = host::cache_folder()?.join(format!("toolkit-{:016x}", xxh3_64(record.json()?.as_bytes())));
+        Self::write(&folder, record, rocm, simulator, true)
+    }
+
+    /// `simulator` is the folder of its libraries.
+    pub fn write(folder: &Path, record: Record, rocm: &Rocm, simulator: Option<&Path>, force: bool) -> Result<Self> {
+        let is_begun = entries(folder, |name| name == PRIVATE).len() == entries(folder, |_| true).len();
+        if !is_begun && !folder.join(RECORD).is_file() && !force {
+            let message = format!("{} is not empty, and is no toolkit of hipify-rs", folder.display());
+            return Err(Error::new(message, "name a new folder"));
+        }
+        fs::create_dir_all(folder).context("create", folder)?;
+        let toolkit = Self { root: Canonical::existing(folder).context("read", folder)?, record };
+        let program = std::env::current_exe().context("find", "hipify-rs itself")?;
+        let (json, mut output) = (toolkit.record.json()?, Output::lock(&toolkit.root, force)?);
+        let fingerprint = xxh3_64(format!("{json} {} {:?} {simulator:?}", toolkit.root, host::identity(&program)).as_bytes());
+        let earlier = match Self::at(folder) {
+            Err(_) if force => None,
+            earlier => earlier?,
+        };
+        if output.recall::<()>(fingerprint).is_none() {
+            toolkit.write_text(&mut output, &json, fingerprint, rocm, simulator)?;
+        }
+        for place in earlier.iter().flat_map(|it| it.record.compilers.keys()) {
+            let is_stale = !toolkit.record.compilers.contains_key(place) && !place.contains("..");
+            if is_stale && host::identity(&toolkit.join(place)) == host::identity(&toolkit.nvcc()) {
+                let _ = fs::remove_file(toolkit.join(place));
+            }
+        }
+        toolkit.place_programs(&program)?;
+        #[cfg(unix)]
+        toolkit.link_target_folder()?;
+        Ok(toolkit)
+    }
+
+    fn write_text(
+        &self,
+        output: &mut Output,
+        json: &str,
+        fingerprint: u64,
+        rocm: &Rocm,
+        simulator: Option<&Path>,
+    ) -> Result<()> {
+        let (mut watched, mut manifest) = (Watched::default(), Manifest::default());
+        for folder in rocm.includes().into_iter().chain([rocm.lib()]) {
+            watched.input(&folder, Stamp::at(&folder));
+        }
+        let version = self.record.cuda_version;
+        let mut files = vec![
+            // First, because it tells that the folder is a toolkit.
+            (RECORD.to_owned(), json.into()),
+            ("README.txt".into(), self.readme().into()),
+            ("version.txt".into(), format!("CUDA Version {version}.0\n{}\n", headers::WHAT).into()),
+            ("nvvm/libdevice/README.txt".into(), "CMake looks for this folder. ROCm has the device libraries.\n".into()),
+        ];
+        files.extend(headers::all(&self.record, rocm)?.into_iter().map(|(name, text)| (name, text.into_bytes())));
+        files.extend(libraries::all(self, rocm, simulator)?);
+        output.begin()?;
+        for (name, bytes) in files {
+            let written = output.write(&name, &bytes)?;
+            output.watch(&name, &written, &mut watched);
+            manifest.support.insert(name, format!("{:016x}", written.hash));
+        }
+        output.conflicts()?;
+        output.publish(&manifest)?;
+        output.remove_stale(&mut manifest);
+        output.commit(&manifest, &mut watched)?;
+        output.remember(fingerprint, watched, &());
+        Ok(())
+    }
+
+    fn readme(&self) -> String {
+        format!(
+            "{}\n\nIt answers as CUDA {} and sm_{}, and builds for {} with the ROCm in {}.\n\
+             Put its bin folder first in PATH, or name it where a build asks for the CUDA toolkit.\n",
+            headers::WHAT,
+            self.record.cuda_version,
+            self.record.cuda_arch,
+            self.target(),
+            self.record.rocm_path.display()
+        )
+    }
+
+    pub fn nvcc(&self) -> std::path::PathBuf {
+        self.join(&format!("bin/nvcc{}", std::env::consts::EXE_SUFFIX))
+    }
+
+    /// Each is this whole program, which acts on its name. So the toolkit outlives the hipify-rs that wrote it.
+    fn place_programs(&self, program: &Path) -> Result<()> {
+        let nvcc = self.nvcc();
+        place(program, &nvcc).context("write", &nvcc)?;
+        let query = format!("bin/__nvcc_device_query{}", std::env::consts::EXE_SUFFIX);
+        let others = self.record.compilers.keys().chain([&query]).map(|place| self.join(place));
+        others.into_iter().try_for_each(|copy| place(&nvcc, &copy).context("write", &copy))
+    }
+
+    /// Meson and the `cc` crate look for the headers and libraries there.
+    #[cfg(unix)]
+    fn link_target_folder(&self) -> Result<()> {
+        let folder = self.join(&format!("targets/{}-linux", std::env::consts::ARCH));
+        fs::create_dir_all(&folder).context("create", &folder)?;
+        for (name, target) in [("include", "../../include"), ("lib", "../../lib64")] {
+            if !folder.join(name).is_symlink() {
+                std::os::unix::fs::symlink(target, folder.join(name)).context("create", folder.join(name))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A second name of the file where that can be had, and else a copy with its time.
+fn place(program: &Path, copy: &Path) -> io::Result<()> {
+    if host::identity(program) == host::identity(copy) {
+        return Ok(());
+    }
+    let partial = copy.with_file_name(".hipify-new");
+    fs::create_dir_all(copy.parent().unwrap_or(copy))?;
+    let _ = fs::remove_file(&partial);
+    fs::hard_link(program, &partial).or_else(|_| {
+        fs::copy(program, &partial)?;
+        let file = File::options().read(true).write(cfg!(windows)).open(&partial)?;
+        file.set_modified(fs::metadata(program)?.modified()?)
+    })?;
+    crate::output::rename(&partial, copy)
+}
