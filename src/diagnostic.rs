@@ -68,6 +68,7 @@ codes! {
     Lockstep "lockstep" Warning,
     GridSize "grid-size" Warning,
     CudaInString "cuda-in-string" Warning,
+    PythonCapability "python-capability" Warning,
     RemovedFeature "removed-feature" Warning,
     MalformedSource "malformed-source" Warning,
     DeprecatedName "deprecated-name" Warning,

@@ -41,7 +41,7 @@ tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
 if [ "$llvm" = 22 ]; then
     use_system_suites
-    download "$tmp/rocm" "${compiler[@]}"
+    download "$tmp/rocm" "${compiler[@]}" "$(apt-cache depends libomp-22-dev | grep -om1 'libomp5[-0-9]*')"
 else
     unstable+=("${compiler[@]}")
 fi

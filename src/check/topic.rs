@@ -38,6 +38,7 @@ pub fn topic(finding: &Finding) -> &str {
         Code::NarrowBallot | Code::FixedWarpSize | Code::MixedWarps | Code::NativeWarps => "Warps",
         Code::UnresolvedInclude | Code::SkippedFile | Code::MalformedSource => "Files and includes",
         Code::CudaInString => "Strings",
+        Code::PythonCapability => "Python",
         Code::ErrorDirective => "Guards",
         Code::Undecided => "Undecided code",
         _ => LIBRARIES.iter().find(|(table, _)| in_table(table)).map_or("Device code", |(_, name)| name),

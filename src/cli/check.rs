@@ -6,12 +6,13 @@ use std::process::ExitCode;
 
 use super::{FINDINGS, note, print};
 use crate::check::baseline::Baseline;
-use crate::check::{FailOn, Outcome, Policy};
+use crate::check::{FailOn, Outcome, Policy, Survey, python};
 use crate::config::{Options, Settings, source_path};
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Code, FileFindings, Finding, Severity};
 use crate::error::{Error, IoContext, Result};
 use crate::output;
 use crate::paths::Canonical;
+use crate::plan::Database;
 use crate::project::{self, Mode, Translation};
 use crate::report::{Paths, count, github, html, json, overview, sarif};
 use crate::translate::{Context, Role};
@@ -32,6 +33,9 @@ enum Format {
 pub struct Args {
     #[command(flatten)]
     options: Options,
+    /// Take the sources and their flags from this compile_commands.json, or from the one in this folder
+    #[arg(short = 'p', long, value_name = "PATH")]
+    compile_commands: Option<PathBuf>,
     /// The form of the report [default: what the extension of -o says, else text]
     #[arg(long)]
     format: Option<Format>,
@@ -56,24 +60,17 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     let destination = args.options.output.take().or(args.write_baseline.clone()).filter(|path| path != Path::new("-"));
     let format = args.format.or_else(|| destination.as_deref().and_then(format_of)).unwrap_or(Format::Text);
     let mut settings = args.options.resolve()?;
+    let database = args.compile_commands.as_deref().map(|path| Database::read(path, &settings)).transpose()?;
     if settings.sources.is_empty() {
         settings.sources.push(source_path(Path::new("."))?);
     }
-    destination.iter().try_for_each(|path| refuse_inputs(path, &settings, args.baseline.as_deref()))?;
+    destination.iter().try_for_each(|path| refuse_inputs(path, &settings, [&args.baseline, &args.compile_commands]))?;
     let policy = Policy::read(&settings, &args.arch)?;
     let baseline = args.baseline.as_deref().map(Baseline::read).transpose()?;
 
-    let mut context = Context::new(&settings)?;
-    context.detailed = format != Format::Text || baseline.is_some() || args.write_baseline.is_some();
-    let keep = |translation: &Translation| {
-        Ok(if format == Format::Html { html::pack(translation.original, translation.text) } else { String::new() })
-    };
-    let done = project::translate(&settings, &context, Mode::Report, &keep)?;
-    if done.files.is_empty() {
-        let message = format!("found no C, C++ or CUDA file in {}", settings.sources[0].display());
-        return Err(Error::new(message, "name the folder that holds the sources, and see that --exclude leaves some"));
-    }
-    let mut findings = policy.apply(done.findings);
+    let detailed = format != Format::Text || baseline.is_some() || args.write_baseline.is_some();
+    let mut done = survey(&settings, database.as_ref(), detailed, format == Format::Html)?;
+    let mut findings = policy.apply(done.take_findings());
     if let Some(path) = &args.write_baseline {
         let places = findings.iter().flat_map(|file| &file.findings).map(|finding| finding.count()).sum();
         deliver(destination.as_deref(), &Baseline::of(&findings, path)?.into_text())?;
@@ -103,7 +100,8 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         Format::Sarif => sarif::render(&outcome, &paths),
         Format::Github => github::render(&outcome, &paths),
         Format::Html => {
-            let title = done.root.as_path().file_name().unwrap_or_default().to_string_lossy();
+            let title =
+                done.root.as_ref().and_then(|root| root.as_path().file_name()).unwrap_or_default().to_string_lossy();
             html::render(&outcome, &title, &done.files, &paths)
         }
     };
@@ -114,6 +112,39 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     Ok(if fails { FINDINGS.into() } else { ExitCode::SUCCESS })
 }
 
+fn survey(settings: &Settings, database: Option<&Database>, detailed: bool, keeps_text: bool) -> Result<Survey> {
+    let pack = |original: &[u8], text: &[u8]| if keeps_text { html::pack(original, text) } else { String::new() };
+    let mut survey = Survey::default();
+    for settings in database.map_or(std::slice::from_ref(settings), |database| &database.compiles) {
+        let mut context = Context::new(settings)?;
+        context.detailed = detailed;
+        let keep = |translation: &Translation| Ok(pack(translation.original, translation.text));
+        survey.add(project::translate(settings, &context, Mode::Report, &keep)?);
+    }
+    if survey.files.is_empty() {
+        let place = if database.is_some() { "the compile commands for " } else { "" };
+        let message = format!("found no C, C++ or CUDA file in {place}{}", settings.sources[0].display());
+        return Err(Error::new(message, "name the folder that holds the sources, and see that --exclude leaves some"));
+    }
+    let mut report = |path: &Path, finding| {
+        survey.report(FileFindings { path: path.to_string_lossy().into_owned(), findings: vec![finding] });
+    };
+    for path in database.iter().flat_map(|database| &database.missing) {
+        let (message, help) = ("the build compiles it, but it does not exist", "if it is generated, build first");
+        report(path, Finding::new(Code::SkippedFile, "not generated", message, help));
+    }
+    let mut scripts = Vec::new();
+    for path in python::files(settings) {
+        let Ok((text, _)) = project::read_source(&path) else { continue };
+        if let Some(finding) = python::finding(&text) {
+            report(&path, finding);
+            scripts.push((path, String::new(), pack(&text, &text)));
+        }
+    }
+    survey.files.extend(scripts);
+    Ok(survey)
+}
+
 fn format_of(path: &Path) -> Option<Format> {
     let name = path.file_name()?.to_str()?.to_ascii_lowercase();
     let extensions =
@@ -122,12 +153,16 @@ fn format_of(path: &Path) -> Option<Format> {
 }
 
 /// A slip such as `check -o a.cu b.cu` must not cost a source.
-fn refuse_inputs(path: &Path, settings: &Settings, baseline: Option<&Path>) -> Result<()> {
+fn refuse_inputs(path: &Path, settings: &Settings, others: [&Option<PathBuf>; 2]) -> Result<()> {
     let real = Canonical::planned(path).ok();
     let config = settings.file.iter().map(|file| file.path.as_path());
-    let mut inputs = config.chain(baseline).chain(settings.maps.iter().map(Canonical::as_path));
+    let mut inputs = config
+        .chain(others.into_iter().flatten().map(PathBuf::as_path))
+        .chain(settings.maps.iter().map(Canonical::as_path));
     let is_input = inputs.any(|input| Canonical::existing(input).is_ok_and(|input| Some(input) == real));
-    let is_source = Role::of(path).or_else(|| Role::of(real.as_ref()?)).is_some();
+    let is_source = Role::of(path).or_else(|| Role::of(real.as_ref()?)).is_some()
+        || path.extension().is_some_and(|end| end == "py")
+        || path.ends_with("compile_commands.json");
     if !path.is_dir() && !is_input && !is_source {
         return Ok(());
     }

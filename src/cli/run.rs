@@ -9,6 +9,7 @@ use std::process::{Command, ExitCode};
 use crate::error::{Error, Result};
 use crate::runtime::environment::{self, Environment};
 use crate::runtime::shards;
+use crate::toolkit::Toolkit;
 use crate::{host, toolchain};
 
 #[derive(clap::Args)]
@@ -30,13 +31,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let environment = child_environment(args)?;
+    let toolkit = args.cuda.toolkit(args.rocm_path.as_deref())?;
+    let environment = child_environment(args, toolkit.as_ref())?;
+    let words = toolkit.map_or_else(|| args.command.clone(), |toolkit| toolkit.command(&args.command));
     let name = &args.command[0];
     // Left to itself, `Command` finds no batch file on Windows.
     let path = environment.get("PATH").filter(|_| cfg!(windows));
     let found = path.and_then(|path| toolchain::which_in(name, path));
     let mut command = Command::new(found.as_deref().map_or(name.as_os_str(), |found| found.as_os_str()));
-    let cause = hand_over(command.args(&args.command[1..]).envs(&environment));
+    let cause = hand_over(command.args(&words[1..]).envs(&environment));
     let help = match cause.kind() {
         io::ErrorKind::NotFound => "check its name and PATH, and the first line if it is a script",
         _ => "check that it is a program for this machine, and that you may run it",
@@ -44,9 +47,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Err(Error::new(format!("cannot run {}: {cause}", name.display()), help))
 }
 
-fn child_environment(args: &Args) -> Result<Environment> {
-    let toolkit = args.cuda.toolkit(args.rocm_path.as_deref())?;
-    let search = toolchain::find(toolkit.as_ref().map(|it| &it.record.rocm_path).or(args.rocm_path.as_ref()).map(AsRef::as_ref))?;
+fn child_environment(args: &Args, toolkit: Option<&Toolkit>) -> Result<Environment> {
+    let search =
+        toolchain::find(toolkit.map(|it| &it.record.rocm_path).or(args.rocm_path.as_ref()).map(AsRef::as_ref))?;
     // PyTorch's wheels bring their own ROCm, and their tests run in shards too.
     let mut environment = if search.rocm.is_none() && args.shards.is_some() {
         super::note("warning: cannot find ROCm, so the library path stays as it is");
@@ -54,7 +57,7 @@ fn child_environment(args: &Args) -> Result<Environment> {
     } else {
         environment::rocm_first(&search)?
     };
-    super::toolkit::announce(toolkit.as_ref(), &mut environment)?;
+    super::toolkit::announce(toolkit, &mut environment)?;
     if let Some(count) = args.shards
         && host::var("OMP_NUM_THREADS").is_none()
         && !shards::is_launcher(&args.command)

@@ -31,7 +31,8 @@ pub struct Statement {
 impl Statement {
     fn resolve(&self, rocm_path: Option<&Path>) -> Result<Stated> {
         let options = Options { cuda_version: self.cuda_version, cuda_arch: self.cuda_arch, ..Options::default() };
-        let choices = Choices { arch: self.arch.clone(), rocm_path: rocm_path.map(Path::to_owned), ..Choices::default() };
+        let choices =
+            Choices { arch: self.arch.clone(), rocm_path: rocm_path.map(Path::to_owned), ..Choices::default() };
         Stated::of(choices, &Options { sources: vec![".".into()], ..options }.resolve()?)
     }
 }

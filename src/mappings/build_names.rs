@@ -22,8 +22,11 @@ fn names() -> impl Iterator<Item = [&'static str; 3]> {
 }
 
 pub fn libraries() -> impl Iterator<Item = Library> {
-    let library =
-        |[cuda, hip, kind]: [_; 3]| Library { cuda, hip: Some(hip).filter(|hip: &&str| !hip.is_empty()), is_toolkits: kind == "toolkit" };
+    let library = |[cuda, hip, kind]: [_; 3]| Library {
+        cuda,
+        hip: Some(hip).filter(|hip: &&str| !hip.is_empty()),
+        is_toolkits: kind == "toolkit",
+    };
     names().filter(|[.., kind]| *kind != "macro").map(library)
 }
 

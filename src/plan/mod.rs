@@ -2,6 +2,7 @@
 
 mod base;
 mod command;
+mod database;
 mod flags;
 mod graph;
 pub mod host_compiler;
@@ -16,6 +17,7 @@ mod spec;
 mod stated;
 
 pub use self::base::Base;
+pub use self::database::Database;
 pub use self::flags::{Language, nvccs_own_options};
 pub use self::graph::cmake;
 pub use self::make::{Plan, Request};

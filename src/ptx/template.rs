@@ -11,6 +11,8 @@ use crate::syntax::expression;
 /// Stands for `#x` in a text, before the name of the parameter.
 pub const CONSTANT: &str = "$constant$";
 
+const DEEPEST_CALL: usize = 8;
+
 /// Appends the value of a string literal.
 pub fn decode(literal: &[u8], text: &mut Vec<u8>) {
     let Some(quote) = memchr::memchr(b'"', literal) else { return };
@@ -111,7 +113,7 @@ pub fn texts(file: &File, template: &[Token]) -> Vec<String> {
         None => vec![Vec::new()],
     };
     let mut texts = Vec::new();
-    for text in uses.iter().filter_map(|arguments| expand(file, template, arguments)).flatten().map(string) {
+    for text in uses.iter().filter_map(|arguments| expand(file, template, arguments, 0)).flatten().map(string) {
         if texts.len() <= MAX_VARIANTS && !texts.contains(&text) {
             texts.push(text);
         }
@@ -119,7 +121,7 @@ pub fn texts(file: &File, template: &[Token]) -> Vec<String> {
     texts
 }
 
-fn expand(file: &File, tokens: &[Token], arguments: &[Vec<Token>]) -> Option<Vec<Vec<u8>>> {
+fn expand(file: &File, tokens: &[Token], arguments: &[Vec<Token>], depth: usize) -> Option<Vec<Vec<u8>>> {
     let (source, budget) = (file.source.bytes, &file.source.budget);
     let (mut texts, mut tokens) = (vec![Vec::new()], tokens.iter());
     while let Some(token) = tokens.next() {
@@ -132,10 +134,17 @@ fn expand(file: &File, tokens: &[Token], arguments: &[Vec<Token>]) -> Option<Vec
             }
             Kind::Punct(b'#') => vec![spelling(source, argument(tokens.next()?)?)?],
             Kind::Word => match (argument(token), tokens.as_slice()) {
-                (Some(argument), _) => expand(file, argument, &[])?,
-                (None, [open, inner, close, rest @ ..]) if open.is(b'(') && close.is(b')') => {
-                    tokens = rest.iter();
-                    stringified(file, *token, argument(inner).map_or(std::slice::from_ref(inner), Vec::as_slice))?
+                (Some(argument), _) => expand(file, argument, &[], depth)?,
+                (None, [open, rest @ ..]) if open.is(b'(') => {
+                    let (inner, rest) = rest.split_at(rest.iter().position(|close| close.is(b')'))?);
+                    tokens = rest[1..].iter();
+                    let given = |tokens: &[Token]| match tokens {
+                        [name] => argument(name).map_or(tokens, Vec::as_slice).to_vec(),
+                        _ => tokens.to_vec(),
+                    };
+                    let given: Vec<_> = inner.split(|comma| comma.is(b',')).map(given).collect();
+                    let as_string = || stringified(file, *token, given.first().filter(|_| inner.len() == 1)?);
+                    as_string().or_else(|| called(file, *token, &given, depth))?
                 }
                 _ => defined_texts(file, *token),
             },
@@ -146,6 +155,17 @@ fn expand(file: &File, tokens: &[Token], arguments: &[Vec<Token>]) -> Option<Vec
         budget.spend(texts.iter().map(Vec::len).sum()).then_some(())?;
     }
     Some(texts)
+}
+
+/// The texts of a call of one of the file's macros, under each of its definitions.
+fn called(file: &File, name: Token, arguments: &[Vec<Token>], depth: usize) -> Option<Vec<Vec<u8>>> {
+    let definitions = file.lookup.outline.macros.named(file.source.text(name)).filter(|it| it.parameters.is_some());
+    let texts = definitions.map(|definition| {
+        let body: Vec<_> = file.source.after(definition.body.start).collect();
+        (depth < DEEPEST_CALL && file.source.budget.spend(definition.body.len() + 1)).then_some(())?;
+        expand(file, &body, arguments, depth + 1)
+    });
+    Some(texts.collect::<Option<Vec<_>>>()?.concat()).filter(|texts| !texts.is_empty())
 }
 
 /// The text with each `#x` as a C++ constant, if the template has nothing else but literals. This serves uses that

@@ -140,6 +140,17 @@ fn a_macro_is_ported_for_the_arguments_that_the_file_gives_it() {
 }
 
 #[test]
+fn a_macro_with_parameters_may_spell_part_of_a_template() {
+    let statement = "asm(\"ld.global\" HINT(128) \".u32 %0, [%1];\" : \"=r\"(x) : \"l\"(p));";
+    let out =
+        exact(&format!("#if NEW\n#define HINT(n) \".L2::\" #n \"B\"\n#else\n#define HINT(n)\n#endif\n{statement}"));
+    for text in ["ld.global.L2::128B.u32 %0, [%1];", "ld.global.u32 %0, [%1];"] {
+        assert!(out.contains(&format!("{:x}", template::hash(text))), "{out}");
+    }
+    assert!(refused(&format!("#define HINT(n) HINT(n)\n{statement}")).contains("macros"));
+}
+
+#[test]
 fn macros_of_the_file_may_spell_templates_and_constraints() {
     let out = exact(
         "#define POINTER \"l\"\n#define STEP 8\n#define LOAD(t) asm(\"ld.\" XSTR(t) \" %0, [%1+\" XSTR(STEP) \"];\" \

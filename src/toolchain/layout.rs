@@ -130,7 +130,8 @@ impl Rocm {
 
     /// clang's OpenMP runtime.
     pub fn openmp(&self) -> Option<PathBuf> {
-        let beside = self.file_of_compiler(&["-print-prog-name=clang"]).and_then(|it| Some(it.parent()?.with_file_name("lib")));
+        let beside =
+            self.file_of_compiler(&["-print-prog-name=clang"]).and_then(|it| Some(it.parent()?.with_file_name("lib")));
         let folders = beside.into_iter().chain(["lib/llvm/lib", "llvm/lib"].map(|folder| self.join(folder)));
         folders.map(|folder| folder.join("libomp.so")).find(|file| file.is_file())
     }

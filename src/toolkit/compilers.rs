@@ -41,7 +41,11 @@ fn is_compiler(name: &str) -> bool {
 /// In a command such as `ccache g++ -m64`, the compiler's word and its real file.
 pub fn named_in(command: &str) -> Option<(&str, PathBuf)> {
     let names_one = |word: &&str| !word.starts_with('-') && word.rsplit('/').next().is_some_and(is_compiler);
-    let word = Some(command).filter(|it| Path::new(it).is_file()).into_iter().chain(command.split_whitespace()).find(names_one)?;
+    let word = Some(command)
+        .filter(|it| Path::new(it).is_file())
+        .into_iter()
+        .chain(command.split_whitespace())
+        .find(names_one)?;
     Some((word, behind(word).or_else(|| which(word))?))
 }
 
@@ -71,7 +75,9 @@ impl Toolkit {
     pub fn before(&self, real: &Path) -> Option<PathBuf> {
         let all = || self.record.compilers.iter();
         // One file may be C's compiler by one name, and C++'s by another.
-        let is_same = |known: &Path| known.file_name() == real.file_name() && same_file::is_same_file(known, real).unwrap_or(false);
+        let is_same = |known: &Path| {
+            known.file_name() == real.file_name() && same_file::is_same_file(known, real).unwrap_or(false)
+        };
         let found = all().find(|(_, known)| *known == real).or_else(|| all().find(|(_, known)| is_same(known)));
         found.map(|(place, _)| self.join(place))
     }

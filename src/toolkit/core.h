@@ -8,6 +8,11 @@
 #pragma message("hipify-rs has not translated this file: CUDA's names become HIP's by macros, and nothing is checked")
 #endif
 
+// HIP marks its statuses as not to be ignored, and CUDA does not.
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wunused-result"
+#endif
+
 #ifndef __HIP_PLATFORM_AMD__
 #define __HIP_PLATFORM_AMD__ 1
 #endif

@@ -1,7 +1,7 @@
 //! The variables by which build systems find a toolkit.
 
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Toolkit, VARIABLE, compilers};
 use crate::error::{Error, Result};
@@ -21,6 +21,8 @@ const ROOTS: [&str; 9] = [
 /// CMake warns of these in older projects, so they are set only where they would lead to another toolkit.
 const ROOTS_IF_SET: [&str; 3] = ["CUDA_ROOT", "CUDAToolkit_ROOT", "CUDATOOLKIT_ROOT"];
 
+const MESON_FILE: &str = "meson.ini";
+
 impl Toolkit {
     /// `path` is the PATH that ours goes before.
     pub fn variables(&self, path: &OsStr) -> Result<Vec<(&'static str, OsString)>> {
@@ -32,8 +34,7 @@ impl Toolkit {
         })?;
         variables.push(("PATH", path));
         let nvcc = self.one_word(self.nvcc());
-        variables.extend(host::var("NVCC").map(|_| ("NVCC", nvcc.clone().into())));
-        variables.push(("CUDACXX", nvcc.into()));
+        variables.extend(["CUDACXX", "NVCC"].map(|name| (name, nvcc.clone().into())));
         variables.push(("CUDA_COMPUTE_CAP", self.record.cuda_arch.to_string().into()));
         if !self.record.arch.is_empty() {
             variables.push(("PYTORCH_ROCM_ARCH", self.record.arch.join(";").into()));
@@ -42,9 +43,25 @@ impl Toolkit {
         for (variable, usual) in compilers::VARIABLES {
             let command = host::var(variable).map_or(usual.into(), |value| value.to_string_lossy().into_owned());
             let ours = compilers::named_in(&command).and_then(|(word, real)| Some((word, self.before(&real)?)));
-            variables.extend(ours.map(|(word, ours)| (variable, command.replacen(word, &self.one_word(ours), 1).into())));
+            variables
+                .extend(ours.map(|(word, ours)| (variable, command.replacen(word, &self.one_word(ours), 1).into())));
         }
         Ok(variables)
+    }
+
+    /// A command that is to find this toolkit. Meson reads no variable for nvcc, and would keep only its bare name.
+    pub fn command(&self, words: &[OsString]) -> Vec<OsString> {
+        let mut words = words.to_vec();
+        if matches!(&words[..], [tool, verb, ..] if Path::new(tool).file_stem() == Some("meson".as_ref()) && verb == "setup")
+        {
+            words.splice(2..2, ["--native-file".into(), self.join(MESON_FILE).into()]);
+        }
+        words
+    }
+
+    pub(super) fn meson_file(&self) -> (String, Vec<u8>) {
+        let nvcc = crate::paths::with_forward_slashes(&self.nvcc());
+        (MESON_FILE.into(), format!("[binaries]\ncuda = '''{nvcc}'''\n").into())
     }
 
     /// make and Cargo split such a variable at spaces. PATH finds the bare name.

@@ -1,7 +1,6 @@
 //! Writes a toolkit. Its text is owned as a translation's is, so only what differs is touched, and nothing of the user's.
 
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -38,7 +37,8 @@ impl Toolkit {
         let toolkit = Self { root: Canonical::existing(folder).context("read", folder)?, record };
         let program = std::env::current_exe().context("find", "hipify-rs itself")?;
         let (json, mut output) = (toolkit.record.json()?, Output::lock(&toolkit.root, force)?);
-        let fingerprint = xxh3_64(format!("{json} {} {:?} {simulator:?}", toolkit.root, host::identity(&program)).as_bytes());
+        let fingerprint =
+            xxh3_64(format!("{json} {} {:?} {simulator:?}", toolkit.root, host::identity(&program)).as_bytes());
         let earlier = match Self::at(folder) {
             Err(_) if force => None,
             earlier => earlier?,
@@ -46,13 +46,7 @@ impl Toolkit {
         if output.recall::<()>(fingerprint).is_none() {
             toolkit.write_text(&mut output, &json, fingerprint, rocm, simulator)?;
         }
-        for place in earlier.iter().flat_map(|it| it.record.compilers.keys()) {
-            let is_stale = !toolkit.record.compilers.contains_key(place) && !place.contains("..");
-            if is_stale && host::identity(&toolkit.join(place)) == host::identity(&toolkit.nvcc()) {
-                let _ = fs::remove_file(toolkit.join(place));
-            }
-        }
-        toolkit.place_programs(&program)?;
+        toolkit.place_programs(&program, &json, earlier.as_ref())?;
         #[cfg(unix)]
         toolkit.link_target_folder()?;
         Ok(toolkit)
@@ -74,9 +68,13 @@ impl Toolkit {
         let mut files = vec![
             // First, because it tells that the folder is a toolkit.
             (RECORD.to_owned(), json.into()),
+            self.meson_file(),
             ("README.txt".into(), self.readme().into()),
             ("version.txt".into(), format!("CUDA Version {version}.0\n{}\n", headers::WHAT).into()),
-            ("nvvm/libdevice/README.txt".into(), "CMake looks for this folder. ROCm has the device libraries.\n".into()),
+            (
+                "nvvm/libdevice/README.txt".into(),
+                "CMake looks for this folder. ROCm has the device libraries.\n".into(),
+            ),
         ];
         files.extend(headers::all(&self.record, rocm)?.into_iter().map(|(name, text)| (name, text.into_bytes())));
         files.extend(libraries::all(self, rocm, simulator)?);
@@ -106,19 +104,6 @@ impl Toolkit {
         )
     }
 
-    pub fn nvcc(&self) -> std::path::PathBuf {
-        self.join(&format!("bin/nvcc{}", std::env::consts::EXE_SUFFIX))
-    }
-
-    /// Each is this whole program, which acts on its name. So the toolkit outlives the hipify-rs that wrote it.
-    fn place_programs(&self, program: &Path) -> Result<()> {
-        let nvcc = self.nvcc();
-        place(program, &nvcc).context("write", &nvcc)?;
-        let query = format!("bin/__nvcc_device_query{}", std::env::consts::EXE_SUFFIX);
-        let others = self.record.compilers.keys().chain([&query]).map(|place| self.join(place));
-        others.into_iter().try_for_each(|copy| place(&nvcc, &copy).context("write", &copy))
-    }
-
     /// Meson and the `cc` crate look for the headers and libraries there.
     #[cfg(unix)]
     fn link_target_folder(&self) -> Result<()> {
@@ -131,20 +116,4 @@ impl Toolkit {
         }
         Ok(())
     }
-}
-
-/// A second name of the file where that can be had, and else a copy with its time.
-fn place(program: &Path, copy: &Path) -> io::Result<()> {
-    if host::identity(program) == host::identity(copy) {
-        return Ok(());
-    }
-    let partial = copy.with_file_name(".hipify-new");
-    fs::create_dir_all(copy.parent().unwrap_or(copy))?;
-    let _ = fs::remove_file(&partial);
-    fs::hard_link(program, &partial).or_else(|_| {
-        fs::copy(program, &partial)?;
-        let file = File::options().read(true).write(cfg!(windows)).open(&partial)?;
-        file.set_modified(fs::metadata(program)?.modified()?)
-    })?;
-    crate::output::rename(&partial, copy)
 }

@@ -34,7 +34,13 @@ pub fn all(record: &Record, rocm: &Rocm) -> Result<BTreeMap<String, String>> {
     let tables = Tables::load(&Settings { target, ..Settings::default() })?;
     let mut writer = Writer { tables: &tables, target, files: BTreeMap::new(), needs: Header::Vectors.into() };
     let (rows, folders): (Vec<_>, _) = (mappings::all_rows().collect(), rocm.includes());
-    let is_installed = |name: &str| folders.iter().map(PathBuf::as_path).chain([&*rocm.root.as_path().join("include")]).any(|it| it.join(name).is_file());
+    let is_installed = |name: &str| {
+        folders
+            .iter()
+            .map(PathBuf::as_path)
+            .chain([&*rocm.root.as_path().join("include")])
+            .any(|it| it.join(name).is_file())
+    };
     for row in rows.iter().filter(|row| row.kind == RowKind::Header && !row.cuda.ends_with('/')) {
         let is_hosts = HOST_LIBRARIES.split(' ').any(|library| library == row.library);
         let chosen = tables.header(row.cuda).map(|(chosen, _)| chosen).filter(|it| it.status != Status::None);
@@ -74,7 +80,9 @@ impl Writer<'_> {
     /// `row` is that of the library's table, and `chosen` the one that translation takes.
     fn for_host(&mut self, row: &Row, chosen: &Row, rows: &[Row]) {
         let ours = format!("{}{OURS}", "../".repeat(row.cuda.matches('/').count()));
-        let mut body = format!("#if defined(__GNUC__) || defined(__clang__)\n#pragma GCC system_header\n#endif\n#include \"{ours}/core.h\"\n");
+        let mut body = format!(
+            "#if defined(__GNUC__) || defined(__clang__)\n#pragma GCC system_header\n#endif\n#include \"{ours}/core.h\"\n"
+        );
         body.extend((!chosen.hip.is_empty()).then(|| format!("#include <{}>\n", chosen.hip)));
         body.extend(chosen.needs.names().map(|name| format!("#include \"{ours}/{name}\"\n")));
         self.needs |= chosen.needs;
@@ -105,15 +113,19 @@ impl Writer<'_> {
 
     fn names_of(&mut self, library: &str, rows: &[Row]) -> String {
         let (mut needs, mut macros) = (Needs::NONE, String::new());
-        let is_plain = |row: &&Row| !matches!(row.kind, RowKind::Header | RowKind::Namespace) && !row.cuda.contains(':');
+        let is_plain =
+            |row: &&Row| !matches!(row.kind, RowKind::Header | RowKind::Namespace) && !row.cuda.contains(':');
         let is_hosts = |name: &&str| library != "device" || SHARED_PREFIXES.iter().any(|it| name.starts_with(it));
-        let names: BTreeSet<_> = rows.iter().filter(|row| row.library == library).filter(is_plain).map(|row| row.cuda).collect();
+        let names: BTreeSet<_> =
+            rows.iter().filter(|row| row.library == library).filter(is_plain).map(|row| row.cuda).collect();
         for row in names.into_iter().filter(is_hosts).filter_map(|name| self.tables.name(name.as_bytes())) {
             // The narrow floating-point types come with their own headers.
             if library != "device" || !row.cuda.contains("nv_") && row.kind == RowKind::Function {
                 needs |= row.needs;
             }
-            if row.renames() && row.exists_in(self.target.rocm) && row.kind != RowKind::Macro || row.renames() && row.proof == "compiled" {
+            if row.renames() && row.exists_in(self.target.rocm) && row.kind != RowKind::Macro
+                || row.renames() && row.proof == "compiled"
+            {
                 let _ = writeln!(macros, "#define {} {}", row.cuda, row.hip);
             }
         }

@@ -40,7 +40,9 @@ pub fn all(toolkit: &Toolkit, rocm: &Rocm, simulator: Option<&Path>) -> Result<V
             _ if windows || ARCHIVES.contains(&library.cuda) => EMPTY_ARCHIVE.into(),
             _ => script(library, real, &support, rocm.library("amdhip64", simulator))?.into(),
         };
-        files.extend(names(library.cuda, windows).into_iter().map(|name| (format!("{}/{name}", folder(windows)), bytes.clone())));
+        let places = names(library.cuda, windows).into_iter().map(|name| format!("{}/{name}", folder(windows)));
+        let above = if library.cuda == "nvvm" { "nvvm/" } else { "" };
+        files.extend(places.map(|place| (format!("{above}{place}"), bytes.clone())));
     }
     Ok(files)
 }
@@ -83,7 +85,8 @@ fn exports(rocm: &Rocm) -> Result<Vec<u8>> {
         let mut text = String::new();
         for [_, cuda, hip] in functions {
             // A tail call leaves the arguments where they are, whatever they are.
-            let _ = writeln!(text, "int {hip}(void);\nint {cuda}(void) {{ __attribute__((musttail)) return {hip}(); }}");
+            let _ =
+                writeln!(text, "int {hip}(void);\nint {cuda}(void) {{ __attribute__((musttail)) return {hip}(); }}");
         }
         let source = scratch.path().join(format!("{}.c", functions[0][0]));
         fs::write(&source, text).context("write", &source)?;

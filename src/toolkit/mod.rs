@@ -5,6 +5,7 @@ pub mod environment;
 mod folder;
 mod headers;
 mod libraries;
+mod programs;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -74,7 +75,10 @@ impl Toolkit {
         }
         let text = encoding::text(&std::fs::read(&path).context("read", &path)?);
         let damaged = |cause| {
-            Error::new(format!("{} is damaged: {cause}", path.display()), "delete its folder, and make the toolkit again")
+            Error::new(
+                format!("{} is damaged: {cause}", path.display()),
+                "delete its folder, and make the toolkit again",
+            )
         };
         let Versioned::<serde_json::Value> { format, rest } = serde_json::from_str(&text).map_err(damaged)?;
         if format != FORMAT {

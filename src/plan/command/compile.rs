@@ -111,7 +111,9 @@ impl Commands<'_> {
     pub fn preprocessor_flags(&self, flags: &Flags, msvc: bool, words: &mut Vec<String>) {
         words.push("-D__HIP_PLATFORM_AMD__=1".into());
         let mut seen = rustc_hash::FxHashSet::default();
-        words.extend(flags.defines.iter().map(|definition| format!("-D{}", translated_definition(definition, self.tables))));
+        words.extend(
+            flags.defines.iter().map(|definition| format!("-D{}", translated_definition(definition, self.tables))),
+        );
         words.extend(flags.undefines.iter().map(|name| format!("-U{}", translated_definition(name, self.tables))));
         words.dedup_by(|a, b| a == b && (a.starts_with("-D") || a.starts_with("-U")));
         let folders = flags.include_dirs.iter().filter_map(|folder| self.places.include_dir(folder));
@@ -144,21 +146,21 @@ impl Commands<'_> {
     }
 }
 
-    /// A macro's definition, with the names that the translated sources use, as in `-DT=__nv_bfloat16`.
-    pub fn translated_definition(definition: &str, tables: &Tables) -> String {
-        let (mut result, mut quoted) = (String::new(), false);
-        let is_name = |c: char| c.is_alphanumeric() || c == '_';
-        for piece in definition.split_inclusive(|c| !is_name(c)) {
-            let (name, rest) = piece.split_at(piece.trim_end_matches(|c| !is_name(c)).len());
-            let row = tables.name(name.as_bytes()).filter(|row| row.renames() && row.needs.is_empty());
-            result += row
-                .filter(|row| !quoted && row.kind != RowKind::Member && (row.kind != RowKind::Namespace || rest == ":"))
-                .map_or(name, |row| row.hip);
-            quoted ^= rest == "\"" && !result.ends_with('\\');
-            result += rest;
-        }
-        result
+/// A macro's definition, with the names that the translated sources use, as in `-DT=__nv_bfloat16`.
+pub fn translated_definition(definition: &str, tables: &Tables) -> String {
+    let (mut result, mut quoted) = (String::new(), false);
+    let is_name = |c: char| c.is_alphanumeric() || c == '_';
+    for piece in definition.split_inclusive(|c| !is_name(c)) {
+        let (name, rest) = piece.split_at(piece.trim_end_matches(|c| !is_name(c)).len());
+        let row = tables.name(name.as_bytes()).filter(|row| row.renames() && row.needs.is_empty());
+        result += row
+            .filter(|row| !quoted && row.kind != RowKind::Member && (row.kind != RowKind::Namespace || rest == ":"))
+            .map_or(name, |row| row.hip);
+        quoted ^= rest == "\"" && !result.ends_with('\\');
+        result += rest;
     }
+    result
+}
 
 /// The optimization of a CUDA file. With no `host` level, earlier flags decide that of its host code.
 pub fn levels(flags: &Flags, host: Option<&str>) -> Vec<String> {

@@ -70,7 +70,9 @@ impl Tools {
             hip_kind,
             location: rocm.map(Rocm::location_flags).unwrap_or_default(),
             appended,
-            cxx: real(command("the C++ compiler", choices.cxx.clone().or(named.clone()), "CXX", &|| host_compiler("c++"))?),
+            cxx: real(command("the C++ compiler", choices.cxx.clone().or(named.clone()), "CXX", &|| {
+                host_compiler("c++")
+            })?),
             cc: real(command("the C compiler", choices.cc.clone().or(named), "CC", &|| host_compiler("cc"))?),
             archiver: command("the archiver", named_archiver, "AR", &archiver)?,
             launcher,

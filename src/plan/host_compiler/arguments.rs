@@ -9,8 +9,22 @@ use crate::plan::quote;
 
 /// The options whose value matters here. It is the rest of the argument, or the next one.
 const VALUED: [&str; 16] = [
-    "-include-pch", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "-MF", "-MT", "-MQ", "-I", "-D", "-U",
-    "-L", "-l", "-o", "-x",
+    "-include-pch",
+    "-isystem",
+    "-iquote",
+    "-idirafter",
+    "-include",
+    "-imacros",
+    "-MF",
+    "-MT",
+    "-MQ",
+    "-I",
+    "-D",
+    "-U",
+    "-L",
+    "-l",
+    "-o",
+    "-x",
 ];
 /// The other options whose value is the next argument.
 const PAIRS: &str = "-Xlinker -Xassembler -Xpreprocessor -Xclang -mllvm -isysroot -iprefix -iwithprefix -imultilib \
@@ -80,7 +94,9 @@ impl Line {
     }
 
     pub fn flags(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter_map(|argument| if let Argument::Other(words) = argument { Some(&words[0][..]) } else { None })
+        self.0
+            .iter()
+            .filter_map(|argument| if let Argument::Other(words) = argument { Some(&words[0][..]) } else { None })
     }
 
     pub fn has(&self, wanted: &[&str]) -> bool {

@@ -40,8 +40,13 @@ impl Call<'_> {
             words.extend(["-isystem".into(), with_forward_slashes(&include)]);
         }
         words.extend(["-idirafter".into(), with_forward_slashes(&self.toolkit.include())]);
-        // HIP marks its statuses as not to be ignored, and CUDA does not.
-        words.extend(strings(["-Wno-unused-result", "-Wno-unused-value"]));
+        // HIP's headers warn where CUDA's do not: of an ignored status, and of much of the driver's API.
+        words.extend(strings([
+            "-Wno-unused-result",
+            "-Wno-unused-value",
+            "-Wno-error",
+            "-Wno-error=deprecated-declarations",
+        ]));
         let (mut command, _response) = self.command(&words)?;
         let output = command.stdin(Stdio::inherit()).output().context("run", self.compiler)?;
 
@@ -59,13 +64,15 @@ impl Call<'_> {
 
     /// The files to which the compiler may have written rules for make.
     fn depfiles(&self) -> Vec<PathBuf> {
-        let passed_on = self.line.flags().filter_map(|flag| flag.strip_prefix("-Wp,-MD,").or(flag.strip_prefix("-Wp,-MMD,")));
+        let passed_on =
+            self.line.flags().filter_map(|flag| flag.strip_prefix("-Wp,-MD,").or(flag.strip_prefix("-Wp,-MMD,")));
         let named: Vec<_> = self.line.values("-MF").chain(passed_on).map(PathBuf::from).collect();
         if !named.is_empty() || !self.line.has(&["-MD", "-MMD"]) {
             return named;
         }
         let stems = self.line.sources().filter_map(|source| Path::new(source).file_stem());
-        let usual = stems.flat_map(|stem| ["", "a-"].map(|prefix| PathBuf::from(format!("{prefix}{}.d", stem.display()))));
+        let usual =
+            stems.flat_map(|stem| ["", "a-"].map(|prefix| PathBuf::from(format!("{prefix}{}.d", stem.display()))));
         match self.line.values("-o").next_back() {
             Some(output) => vec![Path::new(output).with_extension("d"), format!("{output}.d").into()],
             None => usual.collect(),
@@ -84,7 +91,9 @@ fn translated(argument: &Argument, places: &Places, tables: &Tables) -> Vec<Argu
             let hips = build_names::hip_macro(name).map(|hip| definition.replacen(name, hip, 1));
             valued(option, [translated_definition(definition, tables)].into_iter().chain(hips).collect())
         }
-        Argument::Valued(option, folder) if FOLDERS.contains(option) => valued(option, places.include_dirs(folder.as_ref())),
+        Argument::Valued(option, folder) if FOLDERS.contains(option) => {
+            valued(option, places.include_dirs(folder.as_ref()))
+        }
         _ => vec![argument.clone()],
     }
 }

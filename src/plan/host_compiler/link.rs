@@ -28,11 +28,21 @@ impl Call<'_> {
             *argument = file.map_or_else(|| argument.clone(), |file| shared(&file));
         }
         // It also does the work of GCC's, so that all code shares one team of threads.
-        self.line.0.splice(..0, openmp.iter().map(|file| {
-            Argument::Other(strings(["-Wl,--push-state,--no-as-needed", "-Xlinker", &file.to_string_lossy(), "-Wl,--pop-state"]))
-        }));
-        let folders = self.toolkit.record.runpath.iter().map(PathBuf::as_path).chain(openmp.as_deref().and_then(Path::parent));
-        let mut words: Vec<_> = folders.flat_map(|it| ["-Xlinker".into(), format!("-rpath={}", it.display())]).collect();
+        self.line.0.splice(
+            ..0,
+            openmp.iter().map(|file| {
+                Argument::Other(strings([
+                    "-Wl,--push-state,--no-as-needed",
+                    "-Xlinker",
+                    &file.to_string_lossy(),
+                    "-Wl,--pop-state",
+                ]))
+            }),
+        );
+        let folders =
+            self.toolkit.record.runpath.iter().map(PathBuf::as_path).chain(openmp.as_deref().and_then(Path::parent));
+        let mut words: Vec<_> =
+            folders.flat_map(|it| ["-Xlinker".into(), format!("-rpath={}", it.display())]).collect();
         // What ROCm's libraries need is the loader's concern, and may be newer than what this linker has.
         words.extend(strings(["-Wl,--allow-shlib-undefined"]));
         self.line.0.push(Argument::Other(words));
@@ -48,7 +58,10 @@ impl Call<'_> {
             _ => return None,
         };
         let library = build_names::library(&name)?.cuda;
-        ["so", "a"].iter().map(|end| self.toolkit.lib(false).join(format!("lib{library}.{end}"))).find(|it| it.is_file())
+        ["so", "a"]
+            .iter()
+            .map(|end| self.toolkit.lib(false).join(format!("lib{library}.{end}")))
+            .find(|it| it.is_file())
     }
 
     /// Its runtime, if the host code of a CUDA file needs that.

@@ -8,6 +8,7 @@ use super::Call;
 use super::arguments::{Argument, Line};
 use crate::config::{Options, Settings, source_path};
 use crate::error::Result;
+use crate::lex::encoding;
 use crate::mappings::{RowKind, Tables};
 use crate::plan::flags::Flags;
 use crate::plan::inputs;
@@ -48,21 +49,26 @@ impl Call<'_> {
     /// Most files are settled by a look at their text. Libraries that merely know of CUDA take the preprocessor.
     pub(super) fn uses_cuda(&self) -> bool {
         let are_files = self.line.sources().all(|source| Path::new(source).is_file());
-        self.line.sources().next().is_some() && are_files && self.would_change().unwrap_or(true) && self.reaches_cuda()
+        self.line.sources().next().is_some() && are_files && self.mentions_cuda().unwrap_or(true) && self.reaches_cuda()
     }
 
-    fn would_change(&self) -> Result<bool> {
+    fn mentions_cuda(&self) -> Result<bool> {
         let mut settings = Settings { jobs: Some(1), ..Settings::default() };
         self.line.describe(&mut settings)?;
-        let differs = |translation: &Translation| Ok(translation.original != translation.text);
-        let done = project::translate(&settings, &Context::new(&settings)?, Mode::Report, &differs)?;
-        Ok(done.files.iter().any(|(.., differs)| *differs))
+        let context = Context::new(&settings)?;
+        let mentions = |file: &Translation| {
+            let text = encoding::narrowed(file.original);
+            Ok(names_cudas_header(&text, &context.tables) || names_cudas_type(&text, &context.tables))
+        };
+        Ok(project::translate(&settings, &context, Mode::Report, &mentions)?.files.iter().any(|(.., it)| *it))
     }
 
     fn reaches_cuda(&self) -> bool {
         let writes = |argument: &&Argument| match argument {
             Argument::Valued(option, _) => ["-o", "-MF", "-MT", "-MQ", "-l", "-L"].contains(option),
-            Argument::Other(words) => ["-M", "-Wp,-M", "-d", "-save-temps", "-###"].iter().any(|it| words[0].starts_with(it)),
+            Argument::Other(words) => {
+                ["-M", "-Wp,-M", "-d", "-save-temps", "-###"].iter().any(|it| words[0].starts_with(it))
+            }
             Argument::Source(_) => false,
             Argument::Input(_) => true,
         };
@@ -73,13 +79,21 @@ impl Call<'_> {
             return false;
         };
         // A header that is missing may be one that the toolkit lacks, and translation tells what to do about it.
-        !output.status.success() || output.stdout.contains_str(PROBE_ANSWER) || names_cudas_type(&output.stdout)
+        !output.status.success()
+            || output.stdout.contains_str(PROBE_ANSWER)
+            || Tables::load(&Settings::default()).is_ok_and(|tables| names_cudas_type(&output.stdout, &tables))
     }
 }
 
+fn names_cudas_header(text: &[u8], tables: &Tables) -> bool {
+    let directives =
+        text.lines().filter(|line| line.trim_start_with(|c| c == '\u{feff}' || c.is_whitespace()).starts_with(b"#"));
+    let mut names = directives.filter_map(|line| line.split(|byte| b"<>\"".contains(byte)).nth(1)?.to_str().ok());
+    names.any(|name| name.starts_with("thrust/") || tables.header(name).is_some_and(|(row, _)| row.library != "hip"))
+}
+
 /// As a real toolkit's headers do, or one that declares `struct CUstream_st;` so as to do without them.
-fn names_cudas_type(text: &[u8]) -> bool {
-    let Ok(tables) = Tables::load(&Settings::default()) else { return false };
+fn names_cudas_type(text: &[u8], tables: &Tables) -> bool {
     text.find_iter("struct ").any(|at| {
         let rest = text[at + "struct ".len()..].trim_start();
         let name = &rest[..rest.iter().position(|&it| !it.is_ascii_alphanumeric() && it != b'_').unwrap_or(rest.len())];

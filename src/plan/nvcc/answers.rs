@@ -35,7 +35,8 @@ pub fn information(arguments: &Arguments, settings: &Settings, in_toolkit: bool)
 
 /// What nvcc's `-v` starts with, from which tools learn where a toolkit's parts are.
 pub fn layout(toolkit: &Toolkit, windows: bool) -> String {
-    let [top, bin, include] = [toolkit.root.as_path(), &toolkit.join("bin"), &toolkit.include()].map(with_forward_slashes);
+    let [top, bin, include] =
+        [toolkit.root.as_path(), &toolkit.join("bin"), &toolkit.include()].map(with_forward_slashes);
     format!(
         "#$ _HERE_={bin}\n#$ TOP={top}\n#$ NVVMIR_LIBRARY_DIR={top}/nvvm/libdevice\n#$ PATH={bin}\n\
          #$ INCLUDES=\"-I{include}\"\n#$ LIBRARIES={}\n# guards choose as for -arch compute_{}\n",

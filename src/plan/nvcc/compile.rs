@@ -6,6 +6,7 @@ use std::path::Path;
 use super::driver::{Driver, Source};
 use super::module_text;
 use crate::error::{Error, IoContext, Result};
+use crate::output::MANIFEST;
 use crate::plan::command::{Command, Tool, Tracking, strings};
 use crate::plan::flags::Language;
 use crate::plan::quote::operand;
@@ -66,13 +67,16 @@ impl Driver<'_> {
         }
         extra.extend(self.answering_probe(&source.spelled)?);
         let tool = self.tool(source, &extra)?;
-        let code = self.arguments.requests.iter().any(|(row, _)| row.short == "-ptx").then(|| self.scratch_file("code"));
+        let code =
+            self.arguments.requests.iter().any(|(row, _)| row.short == "-ptx").then(|| self.scratch_file("code"));
         let (all, users) = (self.says("dependencies"), self.says("user-dependencies"));
         let scratch = self.scratch_file("headers.d");
         let tracking = (all || users).then(|| (Tracking::of(source.language, &tool), scratch.as_str()));
         let name = code.as_deref().unwrap_or(output);
         let name = if source.language == Language::Hip { self.commands.output_for_hip(name) } else { name.to_owned() };
-        let command = Command::compile(&tool, &source.file, &name, tracking.map(|(_, file)| file));
+        // Without a pass for the host, clang writes no depfile. Its log has the headers.
+        let depfile = tracking.map(|(_, file)| file).filter(|_| self.phase != "device");
+        let command = Command::compile(&tool, &source.file, &name, depfile);
         let Some(outcome) = self.execute(&command, true, tracking)? else { return Ok(false) };
         self.console.out(&outcome.stdout)?;
         if let Some(code) = code.filter(|_| !self.says("dryrun")) {
@@ -101,7 +105,13 @@ impl Driver<'_> {
         }
         rest.push(operand(&source.file));
         let Some(outcome) = self.execute(&Command { tool: tool.into(), rest }, false, None)? else { return Ok(false) };
-        self.deliver(self.value("output"), &self.original(&outcome.stdout)).map(|()| true)
+        let mut text = self.original(&outcome.stdout);
+        if self.toolkit.is_some() && source.language == Language::Hip {
+            // Compiler caches take this text for all that the object depends on, and it lacks the host's side.
+            let manifest = fs::read(self.commands.places.out.as_path().join(MANIFEST)).unwrap_or_default();
+            text.extend(format!("/* hipify-rs {:016x} */\n", xxhash_rust::xxh3::xxh3_64(&manifest)).bytes());
+        }
+        self.deliver(self.value("output"), &text).map(|()| true)
     }
 
     fn dependencies(&self, source: &Source) -> Result<bool> {

@@ -59,7 +59,8 @@ pub fn distinct(paths: impl IntoIterator<Item = String>) -> Vec<String> {
 
 /// Rules for make, in which each path that `change` knows has its new name.
 pub fn renamed(text: &str, change: impl Fn(&str) -> Option<String>) -> String {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?-u)(?:\\[ #]|[^ \t\r\n])+").expect("a valid pattern"));
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?-u)(?:\\[ #]|[^ \t\r\n])+").expect("a valid pattern"));
     let word = |found: &Captures| {
         let whole = String::from_utf8_lossy(&found[0]);
         let (path, colon) = whole.split_at(whole.trim_end_matches(':').len());

@@ -26,9 +26,13 @@ fn run(pass: &mut Pass, _: &[Token]) {
     let (source, bytes, mut types) = (pass.source, pass.source.bytes, FxHashMap::default());
     let word_before = |end: usize| end - bytes[..end].iter().rev().take_while(|&&it| is_word_byte(it)).count()..end;
     for close in CALL.find_iter(bytes) {
-        let is_plain = |byte: &&u8| is_word_byte(**byte) || matches!(byte, b',' | b' ' | b'+' | b'-' | b'*' | b'/');
+        let is_plain = |byte: &&u8| is_word_byte(**byte) || b", +-*/:".contains(byte);
         let first = close - bytes[..close].iter().rev().take_while(is_plain).count();
-        let argument = first..word_end(bytes, first);
+        let mut argument = first..word_end(bytes, first);
+        // Of a qualified name, the last part tells.
+        while bytes[argument.end..].starts_with(b"::") {
+            argument = argument.end + 2..word_end(bytes, argument.end + 2);
+        }
         if argument.is_empty() || !bytes[..first].ends_with(b"<") || is_builtin_type(&bytes[argument.clone()]) {
             continue;
         }

@@ -36,3 +36,9 @@ constexpr int width = 4;
 using config::depth;
 template <class T> struct Derived : Base<T> { int get(T t) { return this->at<width>(1) + t.at<depth>(1); } };
 TEMPLATE_HEAD int sized(T t) { return t.at<W>(1); }
+
+// The last part of a qualified name tells a value from a type.
+template <int N> void qualified(Tile<N> tile) {
+    tile.load<copy::Fill::kNone>(0);
+    tile.as<std::int8_t>();
+}

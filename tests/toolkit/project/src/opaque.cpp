@@ -1,0 +1,3 @@
+#include "opaque.h"
+
+bool null_is_default() { return is_default(nullptr); }

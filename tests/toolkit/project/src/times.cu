@@ -1,0 +1,3 @@
+#include "factor.h"
+
+__device__ float times(float value) { return value * FACTOR; }
