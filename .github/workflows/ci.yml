@@ -40,7 +40,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - run: python -m pip install maturin ninja pytest setuptools
+      - run: python -m pip install cmake maturin ninja pytest setuptools
       - name: Test on a subst drive, a junction, a second drive and a share
         run: python scripts/ci/windows.py
 

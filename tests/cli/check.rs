@@ -155,3 +155,36 @@ fn each_code_has_a_page_whose_example_gives_it() {
     assert_eq!(without_example, ["mixed-warps", "skipped-file"]);
     sandbox.run(&["explain", "missing-nme"]).exits(1).says("one has `missing-name`");
 }
+
+#[test]
+fn compile_commands_give_each_source_its_own_flags() {
+    let guarded = "#ifdef TMA\nCUtensorMap map;\n#endif\n";
+    let sandbox = Sandbox::new(&[
+        ("lib/k.cuh", guarded),
+        ("src/plain.cu", "#include <k.cuh>\n"),
+        ("src/tma.cpp", "#include <k.cuh>\n"),
+        ("src/unbuilt.cu", "CUtensorMap map;\n"),
+        ("build/flags.rsp", "-isystem ../lib -DTMA"),
+    ]);
+    let folder = sandbox.path("build");
+    let entries = serde_json::json!([
+        { "directory": folder, "file": "../src/plain.cu", "command": "ccache nvcc -I../lib -UTMA -fPIC -c ../src/plain.cu" },
+        { "directory": folder, "file": "../src/tma.cpp", "arguments": ["nvcc", "-x", "cu", "--options-file", "flags.rsp"] },
+        { "directory": folder, "file": "made.cpp", "command": "g++ -c made.cpp" },
+        { "directory": folder, "file": "start.S", "command": "gcc -c start.S" },
+    ]);
+    sandbox.write("build/compile_commands.json", entries.to_string());
+    let run = sandbox.run(&["check", "-p", "build"]).exits(1).says("k.cuh:2:1: error[missing-name]");
+    run.says("1 of 2 units").says("made.cpp").says("1 error, 1 warning").omits("unbuilt").omits("start.S");
+    sandbox.run(&["check", "-p", "build/compile_commands.json", "src/plain.cu"]).ok();
+    sandbox.run(&["check", "-p", "build", "--exclude", "*.cpp"]).ok();
+    sandbox.run(&["check", "-p", "build/flags.rsp"]).exits(2).says("flags.rsp is no compilation database");
+}
+
+#[test]
+fn python_that_asks_for_the_capability_at_run_time_is_reported() {
+    let asks = "import torch\nif torch.cuda.get_device_capability() >= (9, 0):\n    pass\n";
+    let sandbox = Sandbox::new(&[("csrc/k.cu", ""), ("pkg/ops.py", asks), ("setup.py", asks), ("build/lib/ops.py", asks)]);
+    sandbox.run(&["check"]).ok().says("ops.py:2:15: warning[python-capability]").says("1 warning");
+    sandbox.run(&["check", "--exclude", "pkg"]).ok().says("0 warnings");
+}

@@ -171,3 +171,10 @@ fn explain_looks_names_up_both_ways() {
     sandbox.run(&["explain", "__CUDA_ARCH__"]).ok().says("--cuda-arch");
     sandbox.run(&["explain", "cudaMaloc"]).exits(1).says("similar: cudaMalloc");
 }
+
+#[test]
+fn a_folder_that_is_named_like_the_toolkit_command_is_translated() {
+    let sandbox = Sandbox::new(&[("toolkit/k.cu", "cudaStream_t stream;\n")]);
+    sandbox.run(&["toolkit", "-o", "out"]).ok();
+    assert!(sandbox.read("out/k.hip").contains("hipStream_t"));
+}

@@ -143,3 +143,40 @@ nvcc-flags = ["-rdc=true"]
     shell.write({"pyproject.toml": project, "m.cu": caller, "far.cu": "__device__ int far() { return 1; }\n"})
     shell.run("pip", "install", "--no-build-isolation", "--target=../site", ".")
     assert shell.execute("import torch, m; print(m.value)", cwd="../site") == "1\n"
+
+
+CHECKS_FOR_CUDA = """
+import os, re, subprocess, torch
+from setuptools import setup
+from torch.utils.cpp_extension import CUDA_HOME, BuildExtension, CUDAExtension
+
+extensions = []
+if torch.version.cuda and torch.cuda.is_available() and CUDA_HOME:
+    release = re.search(r"release (\\S+),", subprocess.check_output([f"{CUDA_HOME}/bin/nvcc", "-V"], text=True))[1]
+    assert release == torch.version.cuda and torch.version.hip is None
+    (capability,) = [torch.cuda.get_device_capability(i) for i in range(torch.cuda.device_count())]
+    assert os.environ["TORCH_CUDA_ARCH_LIST"] == "%d.%d" % capability
+    arch = "%d%d" % capability
+    flags = [f"-gencode=arch=compute_{arch},code=sm_{arch}", f"-DTOLD={release.replace('.', '')}{arch}"]
+    folders = {"include_dirs": [f"{CUDA_HOME}/include"], "library_dirs": [f"{CUDA_HOME}/lib64"]}
+    extensions.append(CUDAExtension("a", ["a.cu"], extra_compile_args={"nvcc": flags}, libraries=["cuda"], **folders))
+setup(name="p", packages=[], ext_modules=extensions, cmdclass={"build_ext": BuildExtension})
+"""
+PIP_INSTALL = ["pip", "install", "-q", "--no-build-isolation", "--target=../site", "."]
+
+
+def test_a_setup_py_that_checks_for_cuda_is_answered_during_the_build_only(shell):
+    guard = '#include "n.h"\n#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ != 860\n#error\n#endif\n'
+    shell.write({"setup.py": CHECKS_FOR_CUDA, "a.cu": guard + module("a", "TOLD + CUDART_VERSION * 100000 + N")})
+    shell.write({"n.h": "#define N 0\n"})
+    run = ["hipify-rs", "run", "--cuda", "--cuda-version=12.6", "--cuda-arch=86", "--torch", "--"]
+    assert "warning" not in shell.run(*run, *PIP_INSTALL)
+    program = "import torch, a; print(a.value, torch.version.cuda, torch.cuda.is_available())"
+    rocms_loader = f"{shell.env['ROCM_PATH']}/bin/run"
+    assert shell.run(*run, rocms_loader, shell.python, "-c", program, cwd="../site") == "1206012686 None False\n"
+
+
+def test_without_cuda_pip_shows_that_no_kernel_was_built(shell):
+    shell.write({"setup.py": CHECKS_FOR_CUDA, "a.cu": ""})
+    said = shell.run("hipify-rs", "run", "--torch", "--", *PIP_INSTALL)
+    assert said.count("has CUDA sources, such as a.cu, but its build compiled none") == 1

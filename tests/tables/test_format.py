@@ -80,3 +80,11 @@ def test_a_missing_name_is_unmistakably_nvidias_and_not_in_rocm():
 @pytest.mark.slow
 def test_regeneration_reproduces_the_committed_tables():
     assert [name for name, text in generate().items() if (inputs.MAPPINGS / name).read_text() != text] == []
+
+
+def test_a_toolkit_exports_only_what_a_translation_merely_renames():
+    lines = (inputs.MAPPINGS / "linkable.tsv").read_text().splitlines()
+    exported = {tuple(line.split("\t")[1:]) for line in lines[lines.index("# library\tcuda\thip") + 1 :]}
+    adapted = {port.cuda for ports in PORTS.values() for port in ports}
+    renamed = {(row.cuda, row.hip) for row in ROWS if row.proof == "compiled" and row.cuda not in adapted}
+    assert exported and exported - renamed == set()

@@ -40,8 +40,10 @@ class Machine:
         cl = top / "Program Files (x86)/MSVC/cl.exe"
         for folder in self.sdk / "bin", self.sdk / "lib", self.sdk / "include/hip", self.state, cl.parent:
             folder.mkdir(parents=True)
-        for name in "lib/amdhip64.lib", "lib/hipblas.lib", "include/hip/hip_runtime.h":
-            (self.sdk / name).touch()
+        for name in "amdhip64", "hipblas":
+            (self.sdk / f"lib/{name}.lib").write_text(name)
+        for name in "hip_runtime", "hip_runtime_api", "hip_vector_types":
+            (self.sdk / f"include/hip/{name}.h").touch()
         for program in self.sdk / "bin/clang++.exe", cl:
             shutil.copy(os.environ["RECORDER"], program)
         self.env = {name: value for name, value in os.environ.items() if name not in OURS}

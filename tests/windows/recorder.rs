@@ -70,7 +70,7 @@ fn main() {
         match arg {
             "-o" => output = rest.next().unwrap(),
             "-MF" => depfile = rest.next(),
-            "-isystem" => unit.folders.push(rest.next().unwrap().into()),
+            "-isystem" | "-idirafter" => unit.folders.push(rest.next().unwrap().into()),
             "-include" => forced.push(rest.next().unwrap()),
             "-x" | "-Xarch_device" | "-Xarch_host" | "-Xlinker" => drop(rest.next()),
             _ if arg.starts_with("/Fo") => output = &arg[3..],
