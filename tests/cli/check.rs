@@ -145,11 +145,13 @@ fn each_code_has_a_page_whose_example_gives_it() {
     for code in list.lines().map(|line| line.split(' ').next().unwrap()) {
         let page = sandbox.run(&["explain", code]).ok().says("## What to do").stdout.replace('\r', "");
         assert!(page.starts_with(&format!("# {code}\n\n")));
-        let Some((_, example)) = page.split_once("```cpp\n") else {
+        let example = |(file, fence)| Some((file, page.split_once(fence)?.1));
+        let Some((file, example)) = [("k.cu", "```cpp\n"), ("k.py", "```python\n")].into_iter().find_map(example)
+        else {
             without_example.push(code);
             continue;
         };
-        sandbox.write("k.cu", example.split("```").next().unwrap());
+        sandbox.write(file, example.split("```").next().unwrap());
         assert!(found(&sandbox, &[]).iter().any(|place| place.ends_with(code)), "{code}");
     }
     assert_eq!(without_example, ["mixed-warps", "skipped-file"]);
@@ -184,7 +186,8 @@ fn compile_commands_give_each_source_its_own_flags() {
 #[test]
 fn python_that_asks_for_the_capability_at_run_time_is_reported() {
     let asks = "import torch\nif torch.cuda.get_device_capability() >= (9, 0):\n    pass\n";
-    let sandbox = Sandbox::new(&[("csrc/k.cu", ""), ("pkg/ops.py", asks), ("setup.py", asks), ("build/lib/ops.py", asks)]);
+    let sandbox =
+        Sandbox::new(&[("csrc/k.cu", ""), ("pkg/ops.py", asks), ("setup.py", asks), ("build/lib/ops.py", asks)]);
     sandbox.run(&["check"]).ok().says("ops.py:2:15: warning[python-capability]").says("1 warning");
     sandbox.run(&["check", "--exclude", "pkg"]).ok().says("0 warnings");
 }

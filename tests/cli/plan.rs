@@ -226,7 +226,7 @@ fn what_cannot_be_planned_is_an_error_with_a_way_out() {
     let sandbox = project();
     let fails = |args: &[&str], text| drop(plan(&sandbox, args).exits(2).says(text).says("help: "));
     fails(&["src", "--", "-fbogus"], "-Xhip -fbogus");
-    fails(&["src", "--", "-ptx"], "AMD GPUs do not run PTX");
+    fails(&["src", "--", "-ptx"], "-ptx has no place in a plan");
     fails(&["src", "--", "-o", "x"], "-o has no place in a plan");
     fails(&["src", "--arch", "sm_80"], "`sm_80` in --arch is not an AMD GPU architecture");
     fails(&["src", "--link", "../k.so"], "the file is made in OUT");
