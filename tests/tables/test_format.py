@@ -85,6 +85,7 @@ def test_regeneration_reproduces_the_committed_tables():
 def test_a_toolkit_exports_only_what_a_translation_merely_renames():
     lines = (inputs.MAPPINGS / "linkable.tsv").read_text().splitlines()
     exported = {tuple(line.split("\t")[1:]) for line in lines[lines.index("# library\tcuda\thip") + 1 :]}
-    adapted = {port.cuda for ports in PORTS.values() for port in ports}
-    renamed = {(row.cuda, row.hip) for row in ROWS if row.proof == "compiled" and row.cuda not in adapted}
-    assert exported and exported - renamed == set()
+    differing = {port.cuda for ports in PORTS.values() for port in ports if port.fidelity != "exact"}
+    renamed = {(row.cuda, row.hip) for row in ROWS if row.proof == "compiled" and row.cuda not in differing}
+    # The tables' hipHostMalloc takes a third argument, which C++ fills in and a jump does not.
+    assert exported - renamed == {("cudaMallocHost", "hipMallocHost")}

@@ -65,7 +65,8 @@ def test_cmake_knows_the_toolkit_and_links_a_program(project):
     }
     options = [f"-DCMAKE_{name}={value}" for name, value in settings.items()]
     said = project.with_cuda("cmake", "-S", "windows", "-B", "build", "-G", "Ninja", *options, flags=["--arch=gfx1100"])
-    assert "identification is NVIDIA 12.4" in said and "MSVC" in said
+    assert "identification is NVIDIA 12.4" in said
+    assert 'SIMULATE_ID "MSVC"' in next(project.path.glob("build/CMakeFiles/*/CMakeCUDACompiler.cmake")).read_text()
     project.run("cmake", "--build", "build")
     said = project.run(project.binary, "doctor", "build/app.exe", code=1)
     assert "gfx1100" in said and "amdhip64_6.dll" in said
