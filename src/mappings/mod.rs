@@ -51,6 +51,13 @@ impl Tables {
 
     /// The row for a header or for a folder above it, and the header's new name.
     pub fn header(&self, path: &str) -> Option<(Row<'_>, String)> {
+        self.header_named(path).or_else(|| {
+            let found = self.header_named(&below_toolkit(path)?);
+            found.filter(|(row, _)| row.library != "hip")
+        })
+    }
+
+    fn header_named(&self, path: &str) -> Option<(Row<'_>, String)> {
         let folders = memchr::memrchr_iter(b'/', path.as_bytes()).map(|slash| &path[..=slash]);
         let marked = [&[index::HEADER as u8], path.as_bytes()].concat();
         std::iter::once(path).chain(folders).find_map(|key| {
@@ -110,6 +117,15 @@ pub fn is_renamed_to(name: &str, hip: &[u8]) -> bool {
 pub fn canonical_enumerator(hip: &str) -> &str {
     let mut pairs = include_str!("../../mappings/equal.tsv").lines().filter_map(|line| line.split_once('\t'));
     pairs.find(|(name, _)| *name == hip).map_or(hip, |(_, canonical)| canonical)
+}
+
+/// The rest of a path that names a toolkit's include folder, as `/usr/local/cuda/include/cuda.h` does.
+fn below_toolkit(path: &str) -> Option<String> {
+    let path = path.contains("include").then(|| path.replace('\\', "/"))?;
+    let (top, rest) = path.rsplit_once("/include/")?;
+    let is_rooted = top.starts_with('/') || top.get(1..3) == Some(":/");
+    let is_named_so = top.rsplit('/').next()?.trim_end_matches(|c: char| !c.is_alphabetic()) == "cuda";
+    (is_rooted || is_named_so).then(|| rest.to_owned())
 }
 
 fn custom_row<'a>(cuda: &'a str, hip: &'a str, kind: RowKind) -> Row<'a> {

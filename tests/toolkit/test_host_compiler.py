@@ -78,7 +78,9 @@ def test_a_compiler_that_is_named_by_its_path_gets_headers_that_agree(project):
 def test_the_hosts_headers_compile(project, language):
     project.toolkit("../cuda")
     names = "cuda_runtime cuda cuda_runtime_api cublas_v2 cufft cusparse cusolverDn cuComplex nvrtc vector_types"
-    names += " nvtx3/nvToolsExt cuda_profiler_api" + (" cuda_fp16 cuda_bf16 cublasLt curand" if language == "c++" else "")
+    names += " nvtx3/nvToolsExt cuda_profiler_api" + (
+        " cuda_fp16 cuda_bf16 cublasLt curand" if language == "c++" else ""
+    )
     uses = "cudaStream_t s; CUmodule m; cublasHandle_t b; cufftHandle f; cuComplex c; float4 v;"
     project.write("a.h", "".join(f"#include <{name}.h>\n" for name in names.split()) + uses)
     project.run(shutil.which("gcc"), "-x", language, "-fsyntax-only", "-I../cuda/include", "a.h")
@@ -111,3 +113,11 @@ def test_a_compiler_cache_tells_gpus_apart_and_sees_the_hosts_side(project, tmp_
         project.with_cuda("sh", "-c", f'{cache} "$NVCC" -c a.cu -o a.o', flags=[f"--arch={gpu}"])
         made = (project.path / "a.o").read_bytes()
         assert f"amdhsa--{gpu}".encode() in made and word.encode() in made
+
+
+def test_a_header_by_its_whole_path_and_an_archive_after_the_runtime(project):
+    project.write("a.cpp", '#include "/usr/local/cuda-10.1/include/cuda_runtime.h"\nint f() { return cudaFree(0); }\n')
+    project.write("main.cpp", "int f();\nint main() { return f(); }\n")
+    project.simulated(
+        "sh", "-c", "g++ -Werror -c a.cpp && ar rc liba.a a.o && g++ main.cpp -lcudart -L. -la && ./a.out"
+    )

@@ -48,7 +48,7 @@ impl Unit {
             let name = line.split('"').nth(1);
             if let Some(original) = name.filter(|_| line.starts_with("#line ")) {
                 // Under `nvcc` it is a name for messages, which start in a folder of its own.
-                Path::new("build.ninja").exists().then(|| read(original.as_ref()));
+                Path::new("plan.json").exists().then(|| read(original.as_ref()));
             } else if let Some(name) = name.filter(|_| line.starts_with("#include \"")) {
                 self.include(file.parent().unwrap(), name);
             }

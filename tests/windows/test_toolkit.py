@@ -11,7 +11,9 @@ target_link_libraries(kernels PRIVATE CUDA::cublas)
 file(WRITE "${PROJECT_BINARY_DIR}/blas.txt" "${CUDA_cublas_LIBRARY}")
 """
 # The stand-in compiler copies its input, so this is what a real one would have left in CMake's test program.
-IDENTITY = "compiler[NVIDIA] compiler_version[12.4.0] simulate[MSVC] simulate_version[19.40] platform[Windows] arch[x64]"
+IDENTITY = (
+    "compiler[NVIDIA] compiler_version[12.4.0] simulate[MSVC] simulate_version[19.40] platform[Windows] arch[x64]"
+)
 IDENTITY += " standard_default[17] extensions_default[OFF]"
 
 

@@ -5,13 +5,12 @@
 
 #if defined(__HIP_DEVICE_COMPILE__) && defined(__cplusplus)
 extern "C++" {
-namespace hipify {
 // It takes no instruction, but the optimizer must neither copy it nor move it into a branch.
-__attribute__((host, device, always_inline)) inline void meet(const char*) { __builtin_amdgcn_wave_barrier(); }
-}  // namespace hipify
+// clang warns of a clean-up whose name is qualified.
+__attribute__((host, device, always_inline)) inline void hipify_meet(const char*) { __builtin_amdgcn_wave_barrier(); }
 }
 // Every way out of the body passes the one clean-up: `continue`, `break` and `return` too.
-#define HIPIFY_STEP_GUARD __attribute__((cleanup(::hipify::meet), unused)) char hipify_in_step = 0
+#define HIPIFY_STEP_GUARD __attribute__((cleanup(hipify_meet), unused)) char hipify_in_step = 0
 #define HIPIFY_IN_STEP HIPIFY_STEP_GUARD;
 // The same before the body, which then needs no braces.
 #define HIPIFY_EACH_IN_STEP      \

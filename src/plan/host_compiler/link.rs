@@ -1,5 +1,6 @@
 //! Makes a host link that names CUDA's libraries take the toolkit's, and find ROCm's when it loads.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Call;
@@ -24,9 +25,11 @@ impl Call<'_> {
             let words = ["-Wl,--push-state", "-Wl,-Bdynamic", "-Xlinker", &file.to_string_lossy(), "-Wl,--pop-state"];
             Argument::Other(strings(words))
         };
-        for (argument, file) in self.line.0.iter_mut().zip(ours) {
-            *argument = file.map_or_else(|| argument.clone(), |file| shared(&file));
+        for (argument, file) in self.line.0.iter_mut().zip(&ours) {
+            *argument = file.as_deref().map_or_else(|| argument.clone(), shared);
         }
+        // Each is kept only if it is needed by then, and an archive that needs one may follow it.
+        self.line.0.extend(ours.iter().flatten().collect::<BTreeSet<_>>().into_iter().map(|file| shared(file)));
         // It also does the work of GCC's, so that all code shares one team of threads.
         self.line.0.splice(
             ..0,

@@ -158,7 +158,7 @@ fn unresolved(pass: &mut Pass, include: &Include, inner: Range<usize>, included:
     if path.ends_with(".cu") && pass.resolver.borrow().folder_holding(path).is_some() {
         rename(pass, inner.end - 2..inner.end, "hip".into());
     }
-    let top = path.find('/').filter(|_| !path.starts_with('.')).map_or(path, |slash| &path[..slash]);
+    let top = path.find('/').filter(|_| !path.starts_with(['.', '/'])).map_or(path, |slash| &path[..slash]);
     if !included || pass.input.compat_folder.is_none() || !pass.arms.is_live(inner.start) {
         return;
     }

@@ -33,3 +33,10 @@
 #endif
 // #include <cuda.h>
 const char* text = "#include <cuda.h>";
+
+// A path through a toolkit's folder. The last two may lead to something else.
+#include "/opt/nvidia/12.4/targets/x86_64-linux/include/cuda_runtime.h"
+#include "C:\NVIDIA\v12.4\include\cufft.h"
+#include "third_party/gpus/cuda/include/cublas_v2.h"
+#include "../include/cuda.h"
+#include "/opt/rocm/include/hip/hip_runtime.h"
