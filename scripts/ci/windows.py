@@ -2,8 +2,8 @@
 """Runs the tests as Windows programs: `cargo test`, and then tests/windows against the wheel.
 
 On Linux it uses Wine, and needs maturin and the environment of `scripts/toolchains/windows.sh DIR --python`.
-On Windows it needs maturin, CMake, ninja, setuptools and pytest, and a real drive D:. It is meant for a CI machine, where it
-leaves behind the folders C:\\ci and D:\\ci, the drives B: and N:, a share for this user, and the wheel installed.
+On Windows it needs maturin, CMake, ninja, setuptools and pytest, and a real drive D:. It is meant for a CI machine,
+where it leaves behind the folders C:\\ci and D:\\ci, the drives B: and N:, a share for this user, and the wheel.
 """
 
 import argparse

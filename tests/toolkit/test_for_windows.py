@@ -1,4 +1,4 @@
-"""CMake's rules for Windows, carried out on Linux by the real clang, clang-cl and lld-link. HIP and the CRT are stubs."""
+"""CMake's rules for Windows, carried out on Linux by clang, clang-cl and lld-link. HIP and the CRT are stubs."""
 
 import shlex
 import shutil

@@ -1,4 +1,5 @@
-// Loads modules, among them the text that `hipify-rs nvcc -ptx` writes: a first line, and then `// ` and base64 on each.
+// Loads modules, among them the text that `hipify-rs nvcc -ptx` writes: a first line, and then `// ` and base64 on
+// each.
 #ifndef HIPIFY_API_MODULE_H
 #define HIPIFY_API_MODULE_H
 #include "api_core.h"
@@ -50,9 +51,9 @@ static inline char* hipify_module_text_in(const char* path) {
     return text;
 }
 
-HIPIFY_ADAPT(hipModuleLoadData, (hipModule_t* module, const void* image), (module, hipify_module_code(image)))
+HIPIFY_ADAPT(hipModuleLoadData, (hipModule_t * module, const void* image), (module, hipify_module_code(image)))
 HIPIFY_ADAPT(hipModuleLoadDataEx,
-             (hipModule_t* module, const void* image, unsigned count, hipJitOption* options, void** values),
+             (hipModule_t * module, const void* image, unsigned count, hipJitOption* options, void** values),
              (module, hipify_module_code(image), count, options, values))
 
 static inline hipError_t hipify_hipModuleLoad(hipModule_t* module, const char* path) {
