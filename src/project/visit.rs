@@ -141,14 +141,16 @@ impl<T> Visitor<'_, T> {
             return None;
         }
         let role = graph.nodes[number].role;
-        if role == Role::Header {
-            let is_forced = graph.forced.iter().any(|edge| edge.file == number);
-            return Some(Inherited { is_forced, ..Inherited::default() });
+        if role == Role::Header && graph.forced.iter().all(|edge| edge.file != number) {
+            return Some(Inherited::default());
         }
         let node_of = |edge: &Edge| included[edge.file].node();
         let closure = graph.closure_of(facts, node_of);
         if knowledge == Knowledge::Partial && closure.incomplete {
             return None;
+        }
+        if role == Role::Header {
+            return Some(Inherited { is_forced: true, vectors: closure.vectors, ..Inherited::default() });
         }
         Some(graph::inherited(&closure, (role, facts), self.context.target.warp, || {
             let included = graph.with_included(facts.edges.iter().filter_map(node_of));

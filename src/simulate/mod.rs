@@ -15,6 +15,9 @@ use crate::error::{Error, Result};
 use crate::host;
 use crate::toolchain::Search;
 
+/// Makes the device pass write bitcode, even where the command asks for text.
+pub const EMITS_BITCODE: [&str; 2] = ["-Xarch_device", "-Wp,-emit-llvm-bc"];
+
 /// Takes the place of HIP's runtime in a simulated program.
 pub const LIBRARY: &str = "libhipify-rs-simulator.so";
 pub const VARIABLE: &str = "HIPIFY_RS_SIMULATE";
@@ -80,7 +83,7 @@ impl Simulation {
             || last("-fgpu-rdc", "-fno-gpu-rdc") == Some(true)
             || last("-foffload-lto", "-fno-offload-lto") == Some(true);
         if compile.is_some() && !links_bitcode {
-            words.extend(["-Xarch_device", "-Wp,-emit-llvm-bc"]);
+            words.extend(EMITS_BITCODE);
             linker.push("--lto-O0");
         }
         words.extend(linker.into_iter().flat_map(|flag| ["-Xoffload-linker", flag]));

@@ -43,6 +43,9 @@ impl Toolkit {
             Err(_) if force => None,
             earlier => earlier?,
         };
+        if !force {
+            toolkit.refuse_users_programs()?;
+        }
         if output.recall::<()>(fingerprint).is_none() {
             toolkit.write_text(&mut output, &json, fingerprint, rocm, simulator)?;
         }

@@ -30,6 +30,8 @@ pub fn all(toolkit: &Toolkit, rocm: &Rocm, simulator: Option<&Path>) -> Result<V
         // clang compiles the host code of CUDA files, and calls helpers that older GCCs lack, as for bfloat16.
         support.extend(rocm.file_of_compiler(&["--rtlib=compiler-rt", "-print-libgcc-file-name"]));
     }
+    // NVTX 3 is only headers, so no build names a library for it.
+    let implied: Vec<_> = ["amdhip64", "roctx64"].iter().filter_map(|name| rocm.library(name, simulator)).collect();
     for library in build_names::libraries() {
         let real = library.hip.and_then(|hip| rocm.library(hip, simulator));
         if real.is_none() && !library.is_toolkits {
@@ -38,7 +40,7 @@ pub fn all(toolkit: &Toolkit, rocm: &Rocm, simulator: Option<&Path>) -> Result<V
         let bytes = match &real {
             Some(real) if windows => fs::read(real).context("read", real)?,
             _ if windows || ARCHIVES.contains(&library.cuda) => EMPTY_ARCHIVE.into(),
-            _ => script(library, real, &support, rocm.library("amdhip64", simulator))?.into(),
+            _ => script(library, real, &support, &implied)?.into(),
         };
         let places = names(library.cuda, windows).into_iter().map(|name| format!("{}/{name}", folder(windows)));
         let above = if library.cuda == "nvvm" { "nvvm/" } else { "" };
@@ -61,7 +63,7 @@ fn names(library: &str, windows: bool) -> Vec<String> {
 }
 
 /// For the linker. A program gets only the libraries that it calls.
-fn script(library: Library, real: Option<PathBuf>, support: &[PathBuf], runtime: Option<PathBuf>) -> Result<String> {
+fn script(library: Library, real: Option<PathBuf>, support: &[PathBuf], implied: &[PathBuf]) -> Result<String> {
     let Some(real) = real else {
         return Ok(format!("/* {WHAT} Nothing takes the place of {} here. */\n", library.cuda));
     };
@@ -72,7 +74,7 @@ fn script(library: Library, real: Option<PathBuf>, support: &[PathBuf], runtime:
         };
         files.map(word).collect::<Result<Vec<_>>>().map(|words| words.join(" "))
     };
-    let shared = quoted(&mut [&real].into_iter().chain(runtime.iter().filter(|runtime| **runtime != real)))?;
+    let shared = quoted(&mut [&real].into_iter().chain(implied.iter().filter(|other| **other != real)))?;
     Ok(format!("/* {WHAT} */\nINPUT({} AS_NEEDED({shared}))\n", quoted(&mut support.iter())?))
 }
 

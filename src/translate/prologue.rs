@@ -118,7 +118,9 @@ impl Draft {
             _ if self.facts.supplied.includes(Header::Vectors) || self.prologue.has_pasted_vectors => None,
             Role::Header => {
                 let is_wanted = signs.are_named && !signs.are_own || inherited.is_forced;
-                (is_wanted && self.prologue.includes_hip).then(Vectors::default)
+                // A forced header comes before the unit's own prologue, and so does all that it includes.
+                let leads_to_hip = inherited.is_forced && inherited.vectors.includes_hip && !inherited.vectors.are_own;
+                (is_wanted && self.prologue.includes_hip || leads_to_hip).then(Vectors::default)
             }
             // Alone, code that was written for HIP has no use for CUDA's.
             Role::Hip => inherited.vectors.choose(Role::Hip),

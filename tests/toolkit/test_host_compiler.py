@@ -98,6 +98,11 @@ def test_the_folder_is_kept_up_to_date_and_nothing_of_the_users_is_lost(project)
     assert "release 13.0" in version and "hipify-rs, which builds for AMD GPUs" in version
     assert project.run("cuda/bin/__nvcc_device_query") == "86"
     assert script.stat().st_mtime_ns == before and project.read("cuda/include/mine.h") == "mine"
+    (project.path / "cuda/bin/gcc").unlink()
+    project.write("cuda/bin/gcc", "my wrapper")
+    assert "bin/gcc is not the program" in project.toolkit("cuda", code=2)
+    assert project.read("cuda/bin/gcc") == "my wrapper"
+    project.toolkit("cuda", "--force")
     project.write("cuda/version.txt", "edited")
     assert "version.txt was edited by hand" in project.toolkit("cuda", code=2)
     project.write("cuda/hipify-toolkit.json", '{"format": 2}')
@@ -121,3 +126,9 @@ def test_a_header_by_its_whole_path_and_an_archive_after_the_runtime(project):
     project.simulated(
         "sh", "-c", "g++ -Werror -c a.cpp && ar rc liba.a a.o && g++ main.cpp -lcudart -L. -la && ./a.out"
     )
+
+
+def test_nvtx_needs_no_library(project):
+    project.write("a.cpp", '#include <nvtx3/nvToolsExt.h>\nint main() { nvtxRangePushA("a"); }\n')
+    project.with_cuda("g++", "a.cpp", "-lcudart")
+    assert "libroctx64" in project.run("readelf", "-d", "a.out")

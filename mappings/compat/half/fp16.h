@@ -3,6 +3,7 @@
 #define HIPIFY_FP16_H
 #include "half_compare.h"
 #include "host_conversions.h"
+#include "host_half.h"
 #ifdef HIPIFY_SEES_HIP
 extern "C++" {
 #if defined(__HIP__) && !defined(__HIPCC_RTC__) && !defined(HIP_INCLUDE_HIP_AMD_DETAIL_HIP_FP16_H)

@@ -1,6 +1,7 @@
 // CUDA's names for its vectors, and the functions that make them. It takes the place of HIP's header for those.
 #ifndef HIPIFY_VECTORS_H
 #define HIPIFY_VECTORS_H
+#include "host_compiler.h"
 #include "vector_class.h"
 
 #ifdef HIPIFY_HAS_VECTORS

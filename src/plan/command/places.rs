@@ -179,13 +179,25 @@ impl Places {
     }
 
     /// Flags that make `__FILE__` and debug information name the originals, when OUT does not outlive the compile.
-    pub fn prefix_maps(&self) -> Vec<String> {
+    /// Names are absolute if `source` is spelled so, and the maps among the user's `flags` still apply to them.
+    pub fn prefix_maps(&self, source: &str, flags: &[String]) -> Vec<String> {
+        let users = flags.iter().filter_map(|flag| flag.strip_prefix("-ffile-prefix-map=")?.split_once('='));
+        let name = |file: &Path| {
+            let is_absolute = Path::new(source).is_absolute();
+            let name = if is_absolute { with_forward_slashes(file) } else { self.spell_canonical(file) };
+            let mapped = users.clone().rev().find_map(|(old, new)| Some(format!("{new}{}", name.strip_prefix(old)?)));
+            mapped.unwrap_or(name)
+        };
         let folder = |path: &str| path[..path.rfind('/').map_or(0, |slash| slash + 1)].to_owned();
         // Sorted, a folder comes after its ancestors, and so wins over them.
         let mut maps = BTreeMap::new();
         for translation in &self.translations {
-            let original = folder(&self.spell_canonical(&translation.source));
+            let original = folder(&name(&translation.source));
             maps.insert(folder(&self.in_out(&translation.output)), original.clone());
+            // The map of its folder would leave it the name of a HIP file.
+            if translation.role == Role::Cuda {
+                maps.insert(self.in_out(&translation.output), name(&translation.source));
+            }
             maps.insert(folder(&spelled_from(&translation.source, &self.out)), original);
         }
         let maps = maps.iter().filter(|(old, new)| !old.contains('=') && !new.contains('='));

@@ -36,7 +36,7 @@ const DEEPEST_RESPONSE_FILE: usize = 16;
 pub enum Argument {
     /// One of [`VALUED`], and its value.
     Valued(&'static str, String),
-    /// C or C++ to compile.
+    /// C or C++ to compile, or a header to precompile.
     Source(String),
     /// Any other file.
     Input(String),
@@ -68,7 +68,7 @@ impl Line {
                 None => Argument::Input(word),
             });
         }
-        Some(Self(line))
+        Some(Self(without_clangs_detour(line)))
     }
 
     pub fn words(&self) -> Vec<String> {
@@ -96,7 +96,7 @@ impl Line {
     pub fn flags(&self) -> impl Iterator<Item = &str> {
         self.0
             .iter()
-            .filter_map(|argument| if let Argument::Other(words) = argument { Some(&words[0][..]) } else { None })
+            .filter_map(|argument| if let Argument::Other(words) = argument { Some(&words.first()?[..]) } else { None })
     }
 
     pub fn has(&self, wanted: &[&str]) -> bool {
@@ -108,9 +108,30 @@ impl Line {
     }
 }
 
+/// CMake hands clang a precompiled header and its text through `-Xclang`. Only the text can be translated.
+fn without_clangs_detour(line: Vec<Argument>) -> Vec<Argument> {
+    let inner = |argument: Option<&Argument>| match argument {
+        Some(Argument::Other(words)) if words[0] == "-Xclang" => Some(words[1].clone()),
+        _ => None,
+    };
+    let (mut plain, mut rest) = (Vec::new(), line.iter());
+    while let Some(argument) = rest.next() {
+        match (inner(Some(argument)).as_deref(), inner(rest.clone().next())) {
+            (Some("-include-pch"), Some(_)) => _ = rest.next(),
+            (Some("-include"), Some(header)) => {
+                plain.push(Argument::Valued("-include", header));
+                rest.next();
+            }
+            _ => plain.push(argument.clone()),
+        }
+    }
+    plain
+}
+
 fn is_source(file: &str, language: Option<&str>) -> bool {
     match language {
-        Some(language) => language == "c" || language == "c++",
+        Some(language) => ["c", "c++", "c-header", "c++-header"].contains(&language),
+        None if [".h", ".hh", ".hpp", ".hxx"].iter().any(|end| file.ends_with(end)) => true,
         None => matches!(Language::of(Path::new(file)), Some(Language::C | Language::Cxx)),
     }
 }

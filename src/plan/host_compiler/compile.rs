@@ -35,7 +35,7 @@ impl Call<'_> {
 
         let mut words = Line(self.line.0.iter().flat_map(|it| translated(it, &places, &tables)).collect()).words();
         words.push("-D__HIP_PLATFORM_AMD__=1".into());
-        words.extend(places.prefix_maps());
+        words.extend(places.prefix_maps(self.line.sources().next().unwrap_or_default(), &words));
         for include in search.required()?.includes() {
             words.extend(["-isystem".into(), with_forward_slashes(&include)]);
         }

@@ -44,11 +44,14 @@ impl Call<'_> {
         );
         let folders =
             self.toolkit.record.runpath.iter().map(PathBuf::as_path).chain(openmp.as_deref().and_then(Path::parent));
-        let mut words: Vec<_> =
-            folders.flat_map(|it| ["-Xlinker".into(), format!("-rpath={}", it.display())]).collect();
+        let words = folders.flat_map(|it| ["-Xlinker".into(), format!("-rpath={}", it.display())]).collect();
+        // CMake ends its part with a colon, and cuts it out when it installs. Before ours, it would leave an empty
+        // entry, which means the working folder.
+        let is_padded = self.line.flags().any(|flag| flag.starts_with("-Wl,-rpath") && flag.ends_with(':'));
+        let place = if is_padded { 0 } else { self.line.0.len() };
+        self.line.0.insert(place, Argument::Other(words));
         // What ROCm's libraries need is the loader's concern, and may be newer than what this linker has.
-        words.extend(strings(["-Wl,--allow-shlib-undefined"]));
-        self.line.0.push(Argument::Other(words));
+        self.line.0.push(Argument::Other(strings(["-Wl,--allow-shlib-undefined"])));
         Ok(true)
     }
 

@@ -7,10 +7,13 @@ use super::driver::{Driver, Source};
 use super::module_text;
 use crate::error::{Error, IoContext, Result};
 use crate::output::MANIFEST;
+use crate::paths::with_forward_slashes;
 use crate::plan::command::{Command, Tool, Tracking, strings};
 use crate::plan::flags::Language;
 use crate::plan::quote::operand;
 use crate::plan::run::headers;
+use crate::simulate::EMITS_BITCODE;
+use crate::toolkit::Toolkit;
 
 impl Driver<'_> {
     pub(super) fn compile_each(&self) -> Result<u8> {
@@ -55,7 +58,7 @@ impl Driver<'_> {
     }
 
     pub(super) fn compile(&self, source: &Source, output: &str) -> Result<bool> {
-        let mut extra = self.commands.places.prefix_maps();
+        let mut extra = self.prefix_maps(source)?;
         if self.phase == "device" {
             if source.language != Language::Hip {
                 return Err(Error::new(format!("{} has no device code", source.spelled), "pass `-x cu` if it is CUDA"));
@@ -94,13 +97,20 @@ impl Driver<'_> {
         Ok(true)
     }
 
+    fn prefix_maps(&self, source: &Source) -> Result<Vec<String>> {
+        Ok(self.commands.places.prefix_maps(&source.spelled, &self.tool(source, &[])?.flags))
+    }
+
     /// Like nvcc, this shows the device's side of a CUDA file.
     fn preprocess(&self, source: &Source) -> Result<bool> {
-        let mut tool = Tool::clone(&*self.tool(source, &self.commands.places.prefix_maps())?);
+        let mut tool = Tool::clone(&*self.tool(source, &self.prefix_maps(source)?)?);
         let mut rest = strings(["-E"]);
         if source.language == Language::Hip {
             let mut seen = false;
             tool.flags.retain(|flag| !flag.starts_with("--offload-arch=") || !std::mem::replace(&mut seen, true));
+            if let Some(at) = tool.flags.windows(2).position(|pair| pair == EMITS_BITCODE) {
+                tool.flags.drain(at..at + 2);
+            }
             rest.extend(strings(["--offload-device-only", "--no-gpu-bundle-output", "-o", "-"]));
         }
         rest.push(operand(&source.file));
@@ -109,6 +119,10 @@ impl Driver<'_> {
         if self.toolkit.is_some() && source.language == Language::Hip {
             // Compiler caches take this text for all that the object depends on, and it lacks the host's side.
             let manifest = fs::read(self.commands.places.out.as_path().join(MANIFEST)).unwrap_or_default();
+            // They also learn from it which files to watch.
+            for file in self.commands.places.sources().map(|file| self.commands.places.spell_canonical(file)) {
+                text.extend(format!("# 1 \"{}\"\n", file.replace('\\', "\\\\").replace('"', "\\\"")).bytes());
+            }
             text.extend(format!("/* hipify-rs {:016x} */\n", xxhash_rust::xxh3::xxh3_64(&manifest)).bytes());
         }
         self.deliver(self.value("output"), &text).map(|()| true)
@@ -137,7 +151,9 @@ impl Driver<'_> {
             None => Some(path).filter(|path| !only_users && !Path::new(path).starts_with(&self.scratch)),
         };
         let read = read.into_iter().filter(|path| *path != source.file).filter_map(original);
-        let paths = headers::distinct([source.spelled.clone()].into_iter().chain(read));
+        // A toolkit's nvcc holds those headers, and changes with its choices.
+        let program = self.toolkit.map(Toolkit::nvcc).map(|nvcc| with_forward_slashes(&nvcc));
+        let paths = headers::distinct([source.spelled.clone()].into_iter().chain(read).chain(program));
         let named = self.arguments.values("driver", "target");
         let mut rule =
             headers::rule(&if named.is_empty() { headers::escaped(target) } else { named.join(" ") }, &paths);

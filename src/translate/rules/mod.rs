@@ -34,6 +34,7 @@ rules! {
         own_functions,
         own_operators,
         shifts,
+        static_symbols,
         thread_indices,
         vectors,
     }
