@@ -19,7 +19,7 @@ fn a_dry_run_lists_each_step_and_writes_nothing() {
     let before = sandbox.tree(".");
     let steps = commands(&sandbox, "src/k.cu src/host.cpp -shared -o libk.so -lcurand");
     assert_eq!(steps.len(), 3);
-    has(&steps[0], &["-x hip", "--offload-arch=gfx942"], &["k.cu "]);
+    has(&steps[0], &["-x hip", "--offload-arch=gfx942"], &["-c src/k.cu "]);
     has(&steps[1], &["-D__HIP_PLATFORM_AMD__=1"], &["-x hip"]);
     has(&steps[2], &["-shared", "-lhiprand", "-o libk.so"], &[]);
     assert_eq!(sandbox.tree("."), before);

@@ -17,13 +17,13 @@ extern "C++" {
 // A class cannot be reopened. This one has the only `protected` in HIP's header, so the members go in there.
 #define HIPIFY_IF_INTEGER template <class I, typename std::enable_if<std::is_integral<I>::value, int>::type = 0>
 #define HIPIFY_IN_PLACE(sign) \
-    __half& operator sign##=(const __half& other) { return *this = float(*this) sign float(other); }
+    __half& operator sign## = (const __half& other) { return *this = float(*this) sign float(other); }
 #ifdef __clang__
 #pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wkeyword-macro"
 #endif
 #define protected                                                                   \
-    public:                                                                         \
+  public:                                                                           \
     HIPIFY_IF_INTEGER __half(I number) : __half(float(number)) {}                   \
     HIPIFY_IF_INTEGER __half& operator=(I number) { return *this = float(number); } \
     HIPIFY_IN_PLACE(+) HIPIFY_IN_PLACE(-) HIPIFY_IN_PLACE(*) HIPIFY_IN_PLACE(/) protected
