@@ -9,7 +9,8 @@ import pytest
 
 ROCM = Path(os.environ["ROCM_PATH"])
 DEBIAN = ROCM / "debian/usr"
-[LLVM] = DEBIAN.glob("lib/llvm-*")
+# OpenMP's runtime lies in the folder of another LLVM.
+[LLVM] = (clang.parents[1] for clang in DEBIAN.glob("lib/llvm-*/bin/clang++"))
 [DEVICE_LIBS] = LLVM.glob("lib/clang/*/amdgcn/bitcode")
 KERNEL = """#include <stdio.h>
 __global__ void k(float* p) { *p = sinf(*p); }
