@@ -225,6 +225,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// Whether its line may be longer than the excerpt.
+    pub fn may_be_cut(&self) -> bool {
+        self.excerpt.len() >= CONTEXT
+    }
+
     /// The column just after what is marked.
     pub fn end_column(&self) -> u32 {
         let marked = self.excerpt.get(self.marked.start as usize..self.marked.end as usize).unwrap_or("");

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import shutil
@@ -103,10 +104,11 @@ def install(built: Path, place: Path) -> None:
 def _request(targets: Sequence[Target], out: Path) -> list[str]:
     out.mkdir(parents=True, exist_ok=True)
     (out / ".gitignore").write_text("*\n")
-    file = out / ".targets.json"
-    # The processes of a distributed job all build at once.
+    text = json.dumps(targets, indent=1)
+    # The processes of a distributed job all build at once, and a build of other targets may be waiting for its turn.
+    file = out / f".targets-{hashlib.sha256(text.encode()).hexdigest()[:16]}.json"
     partial = out / f".targets.{os.getpid()}"
-    partial.write_text(json.dumps(targets, indent=1), encoding="utf-8")
+    partial.write_text(text, encoding="utf-8")
     install(partial, file)
     partial.unlink()
     return [f"--targets={file}", f"--output={out}"]

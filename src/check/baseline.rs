@@ -1,7 +1,8 @@
 //! The findings that a project already knows of. Each is known by its line's text, so it may move within its file.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,9 @@ struct Key {
     code: String,
     subject: String,
     text: String,
+    /// A hash of the whole line, if `text` is only a part of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    line: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,8 +43,35 @@ pub fn anchor(place: Option<&Place>) -> String {
     place.map_or("", |place| &place.excerpt).split_whitespace().collect()
 }
 
-fn key(path: &str, finding: &Finding, place: Option<&Place>) -> Key {
-    Key { path: path.into(), code: finding.code.name().into(), subject: finding.subject.clone(), text: anchor(place) }
+/// One file's keys.
+struct Keys {
+    path: String,
+    /// For each line, the length and the hash of what is not space. It is read only if an excerpt may have been cut.
+    lines: LazyCell<Vec<(usize, u64)>, Box<dyn FnOnce() -> Vec<(usize, u64)>>>,
+}
+
+impl Keys {
+    fn of(file: &str, folder: &Canonical) -> Self {
+        let file = PathBuf::from(file);
+        let path = spelled_from(&file, folder);
+        let read = move || {
+            let measure = |line: &[u8]| {
+                let text: String = String::from_utf8_lossy(line).split_whitespace().collect();
+                (text.len(), xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+            };
+            let bytes = crate::project::read_source(&file).map(|(bytes, _)| bytes).unwrap_or_default();
+            let bytes = encoding::narrowed(&bytes);
+            bytes.strip_prefix(encoding::BOM).unwrap_or(&bytes).split(|&byte| byte == b'\n').map(measure).collect()
+        };
+        Self { path, lines: LazyCell::new(Box::new(read)) }
+    }
+
+    fn key(&self, finding: &Finding, place: Option<&Place>) -> Key {
+        let text = anchor(place);
+        let whole = place.filter(|it| it.may_be_cut()).and_then(|it| self.lines.get(it.line as usize - 1));
+        let line = whole.filter(|(length, _)| *length != text.len()).map(|(_, hash)| format!("{hash:016x}"));
+        Key { path: self.path.clone(), code: finding.code.name().into(), subject: finding.subject.clone(), text, line }
+    }
 }
 
 fn folder_of(path: &Path) -> Result<Canonical> {
@@ -80,9 +111,9 @@ impl Baseline {
     pub fn of(files: &[FileFindings], path: &Path) -> Result<Self> {
         let (folder, mut counts) = (folder_of(path)?, BTreeMap::new());
         for file in files {
-            let path = spelled_from(Path::new(&file.path), &folder);
+            let keys = Keys::of(&file.path, &folder);
             for finding in &file.findings {
-                finding.each_place().for_each(|place| *counts.entry(key(&path, finding, place)).or_default() += 1);
+                finding.each_place().for_each(|place| *counts.entry(keys.key(finding, place)).or_default() += 1);
             }
         }
         Ok(Self { folder, counts })
@@ -99,11 +130,16 @@ impl Baseline {
     pub fn subtract(mut self, files: &mut Vec<FileFindings>) -> usize {
         let mut known = 0;
         files.retain_mut(|file| {
-            let path = spelled_from(Path::new(&file.path), &self.folder);
+            let keys = Keys::of(&file.path, &self.folder);
             file.findings.retain_mut(|finding| {
                 let places = std::mem::take(&mut finding.places);
                 let mut is_new = |place: Option<&Place>| {
-                    let left = self.counts.get_mut(&key(&path, finding, place)).filter(|left| **left > 0);
+                    let mut key = keys.key(finding, place);
+                    // An entry from a release that kept no hash is known by its text alone.
+                    if !self.counts.contains_key(&key) {
+                        key.line = None;
+                    }
+                    let left = self.counts.get_mut(&key).filter(|left| **left > 0);
                     left.map(|left| (*left, known) = (*left - 1, known + 1)).is_none()
                 };
                 if places.is_empty() {

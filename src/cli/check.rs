@@ -101,6 +101,9 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
 
     let detailed = format != Format::Text || baseline.is_some() || args.write_baseline.is_some() || args.compile;
     let mut done = survey(&settings, translations, database.as_ref(), detailed, format == Format::Html)?;
+    // An included file may have any name.
+    let read = || done.files.iter().map(|(source, ..)| source.as_path());
+    destination.iter().try_for_each(|path| output::refuse_inputs(path, read()))?;
     let mut basis = Basis { gpus: policy.gpus().to_vec(), compiled: None };
     if let Some(trial) = &trial {
         let listing = args.compile_commands.as_deref().map(source_path).transpose()?;

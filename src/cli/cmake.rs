@@ -10,8 +10,8 @@ use super::{note, print};
 use crate::config::{Settings, Spelling};
 use crate::error::{IoContext, Result};
 use crate::lex::{Kind, Source, WordFilter, encoding};
-use crate::output::{Manifest, write_if_changed};
-use crate::paths::with_forward_slashes;
+use crate::output::{Lock, Manifest, write_if_changed};
+use crate::paths::{links, with_forward_slashes};
 use crate::simulate::{LIBRARY, Simulation};
 use crate::{plan, project, toolchain};
 
@@ -67,7 +67,8 @@ fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf], simulate: &
     let settings = super::request::settings(arguments.lines().filter(|line| !line.is_empty()), request.display())?;
     let mut settings = Settings { spelling: Spelling::Relative, ..settings };
     let target = plan::cmake::Target::read(flags, rocm, simulate, &mut settings)?;
-    let mirror = project::mirror(&settings)?;
+    let lock = Lock::take(settings.required_output()?)?;
+    let mirror = project::mirror_under(&lock, &settings)?;
     let code = super::translate::report_for_build(&settings, &mirror)?;
     if code != ExitCode::SUCCESS {
         return Ok(code);
@@ -96,14 +97,28 @@ fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf], simulate: &
         write(&format!("{}.sum", entry.output), &(sums(&entry.output, &includes) + &flags))?;
     }
     let originals = mirror.manifest.files.iter().map(|entry| original(&entry.source));
-    let maps = settings.maps.iter().map(|map| map.as_path().to_owned());
-    let read = originals.chain(maps).chain(settings.file.iter().map(|file| file.path.clone()));
+    let read = originals.chain(settings.files().map(Path::to_owned)).chain(searched(&mirror.looked_at, out));
     let escaped =
         |path: PathBuf| with_forward_slashes(&path).replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ");
     let read: Vec<_> = read.map(escaped).collect();
     // The rule's target must be spelled as CMake spells it, which is as it spelled the request.
     write("inputs.d", &format!("{}: {}\n", escaped(request.with_extension("stamp")), read.join(" \\\n  ")))?;
     Ok(code)
+}
+
+/// The folders in which a new file or another link would change the translation. Those of the build change all the time.
+fn searched(looked_at: &[String], out: &Path) -> BTreeSet<PathBuf> {
+    let build = out.ancestors().find(|folder| folder.join("CMakeCache.txt").exists()).unwrap_or(out);
+    let folders = |path: &String| {
+        let path = PathBuf::from(path);
+        if path.is_symlink() {
+            let way = links::onward(&path).into_iter().chain([path]);
+            way.filter_map(|link| link.parent().map(Path::to_owned)).collect()
+        } else {
+            vec![path]
+        }
+    };
+    looked_at.iter().flat_map(folders).filter(|it| it.is_dir() && !it.starts_with(build)).collect()
 }
 
 /// Each file of OUT, with its hash and the others that its directives name.

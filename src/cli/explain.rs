@@ -82,6 +82,7 @@ fn describe(name: &str, row: &Row, hip: &str, rocm: Version) -> String {
         Status::Deprecated => "deprecated",
         Status::Slow => "emulated exactly, but slowly",
         Status::Differs => "ported, with a difference",
+        Status::Blank => "left as it is, because a map gives it an empty replacement",
     };
     line("status", &status);
     row.since.iter().for_each(|version| line("since", &format_args!("ROCm {version}")));

@@ -72,7 +72,7 @@ pub fn run(args: Args, line: &[OsString], build: bool) -> Result<ExitCode> {
     let here = WorkingFolder::get().context("read", "the working folder")?;
     let plan = Plan::make(args.request(text(&line[1..])?, Base::working(&here), None))?;
     if list_inputs {
-        return print(serde_json::json!(plan.watched).to_string()).map(|()| ExitCode::SUCCESS);
+        return print(serde_json::json!(plan.inputs).to_string()).map(|()| ExitCode::SUCCESS);
     }
     let code = super::translate::report_for_build(&plan.settings, &plan.mirror)?;
     plan.warnings().for_each(|warning| note(format_args!("warning: {warning}")));
@@ -116,6 +116,10 @@ pub fn again() -> Result<ExitCode> {
     args.choices.rocm_path = args.choices.rocm_path.and(saved.choices.rocm_path.clone());
     args.choices.launcher = args.choices.launcher.and(saved.choices.launcher.clone());
     let plan = Plan::make(args.request(Vec::new(), base, Some(saved)))?;
+    // ninja asks each time that it runs, and the findings need saying only once.
+    if plan.mirror.is_recalled && !plan.settings.strict {
+        return Ok(ExitCode::SUCCESS);
+    }
     super::translate::report_for_build(&plan.settings, &plan.mirror)
 }
 

@@ -10,6 +10,7 @@ use crate::config::{Options, Settings};
 use crate::diagnostic::{FileFindings, Finding, Severity, total};
 use crate::error::{Error, IoContext, Result};
 use crate::mappings::flags;
+use crate::output;
 use crate::paths::{Canonical, WorkingFolder};
 use crate::project::{self, Mirror, Mode, Translation, Unit, Warps};
 use crate::report::{Paths, count, diff, text};
@@ -39,9 +40,11 @@ pub fn run(Args { mut options, diff, in_place }: Args) -> Result<ExitCode> {
         let original = project::read_within_limit(std::io::stdin().lock(), 0, STDIN.as_ref())?;
         return one_file(&options.resolve()?, None, &original, diff);
     }
+    if in_place {
+        return port(options);
+    }
     // One file with no -o goes to standard output, even where a config names an output folder.
-    let alone =
-        matches!(&options.sources[..], [only] if !only.is_dir()) && options.output.is_none() && !diff && !in_place;
+    let alone = matches!(&options.sources[..], [only] if !only.is_dir()) && options.output.is_none() && !diff;
     if let Some(pipe) = options.sources.first().filter(|only| alone && only.exists() && !only.is_file()) {
         let message = format!("{} is not a regular file", pipe.display());
         return Err(Error::new(message, "to translate a stream, pipe it into `hipify-rs -`"));
@@ -51,13 +54,6 @@ pub fn run(Args { mut options, diff, in_place }: Args) -> Result<ExitCode> {
         one_file(&settings, Some(&settings.sources[0]), &project::read_source(&settings.sources[0])?.0, false)
     } else if diff {
         show_diff(&settings)
-    } else if in_place {
-        let done = project::in_place(&settings)?;
-        let changed = done.files.iter().filter(|(.., changed)| *changed).count();
-        let summary = format!("changed {changed} of {} in place", count(done.files.len(), "file"));
-        let code = finish(&settings, &done.findings, Some(summary + &warps(&done.units)))?;
-        name_flags(&settings, &done.root, &done.units);
-        Ok(code)
     } else {
         // The process is about to end, which frees it faster.
         let mirror = std::mem::ManuallyDrop::new(project::mirror(&settings)?);
@@ -65,6 +61,24 @@ pub fn run(Args { mut options, diff, in_place }: Args) -> Result<ExitCode> {
         name_flags(&settings, settings.required_output()?, &mirror.units);
         Ok(code)
     }
+}
+
+fn port(options: Options) -> Result<ExitCode> {
+    // Whatever names a file that the port may have renamed is left out.
+    let flags = Options { sources: Vec::new(), cuda_files: Vec::new(), force_includes: Vec::new(), ..options.clone() };
+    let digest = output::digest(format!("{:?}", Options { quiet: false, strict: false, jobs: None, ..flags.clone() }));
+    let (settings, (root, done)) = match project::finish_in_place(&options.named_sources()?, digest)? {
+        Some(finished) => (Options { sources: vec![finished.0.as_path().into()], ..flags }.resolve()?, finished),
+        None => {
+            let settings = options.resolve()?;
+            let ported = project::in_place(&settings, digest)?;
+            (settings, ported)
+        }
+    };
+    let summary = format!("changed {} of {} in place", done.changed, count(done.files, "file"));
+    let code = finish(&settings, &done.findings, Some(summary + &warps(&done.units)))?;
+    name_flags(&settings, &root, &done.units);
+    Ok(code)
 }
 
 /// Our own builds pass these flags. Whoever compiles a translation must be told of them.

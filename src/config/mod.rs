@@ -58,7 +58,7 @@ impl Default for Target {
 }
 
 /// How a translation names the translations that it includes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub enum Spelling {
     /// As the source does, wherever that holds with the mirrors of the `-I` folders.
     #[default]
@@ -119,6 +119,11 @@ impl Settings {
         args.push("--".to_owned());
         args.extend(self.sources.iter().map(|source| path(source)));
         args.into_iter().map(OsString::from).collect()
+    }
+
+    /// The config and the maps.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.file.iter().map(|file| file.path.as_path()).chain(self.maps.iter().map(Canonical::as_path))
     }
 
     pub fn required_sources(&self) -> Result<&[PathBuf]> {

@@ -81,20 +81,32 @@ pub struct Options {
 }
 
 impl Options {
+    fn file(&self) -> Result<Option<File>> {
+        match &self.config {
+            Some(path) => File::read(path).map(Some),
+            None if self.no_config => Ok(None),
+            None => File::find(Canonical::existing(".").context("read", "the working folder")?.as_path()),
+        }
+    }
+
+    /// The sources as the flags or the file name them, whether or not they exist.
+    pub fn named_sources(&self) -> Result<Vec<PathBuf>> {
+        match self.file()?.filter(|_| self.sources.is_empty()) {
+            Some(file) => Ok(file.keys()?.sources.iter().map(|source| file.locate(source)).collect()),
+            None => Ok(self.sources.clone()),
+        }
+    }
+
     /// Flags win over the file. Their lists come before the file's, except that SRC replaces `sources`.
     pub fn resolve(self) -> Result<Settings> {
-        let file = match &self.config {
-            Some(path) => Some(File::read(path)?),
-            None if self.no_config => None,
-            None => File::find(Canonical::existing(".").context("read", "the working folder")?.as_path())?,
-        };
+        let (file, sources) = (self.file()?, self.sources);
         let keys = file.as_ref().map_or_else(|| Ok(Keys::default()), File::keys)?;
         let locate = |path: &PathBuf| file.as_ref().map_or_else(|| path.clone(), |file| file.locate(path));
         let joined = |flags: Vec<PathBuf>, keys: &[PathBuf]| [flags, keys.iter().map(locate).collect()].concat();
         let planned = |path: &Path| Canonical::planned(path).context("use", path);
         let spelled = |paths: &[PathBuf]| paths.iter().map(|path| source_path(path)).collect::<Result<Vec<_>>>();
 
-        let sources = if self.sources.is_empty() { joined(Vec::new(), &keys.sources) } else { self.sources };
+        let sources = if sources.is_empty() { joined(Vec::new(), &keys.sources) } else { sources };
         let include_dirs = joined(self.include_dirs, &keys.include_dirs);
         let include_dirs = include_dirs.iter().map(|folder| planned(folder)).collect::<Result<Vec<_>>>()?;
         let maps = joined(self.maps, &keys.map);

@@ -48,14 +48,14 @@ fn field(file: &Path, name: &str) -> Option<u64> {
 /// Watches the processes that this one starts from now on.
 pub struct MemoryMeter {
     #[cfg(windows)]
-    job: Option<super::memory_windows::Job>,
+    job: Option<super::job::Job>,
 }
 
 impl MemoryMeter {
     pub fn start() -> Self {
         Self {
             #[cfg(windows)]
-            job: super::memory_windows::Job::around_this_process(),
+            job: super::job::Job::around_this_process(),
         }
     }
 

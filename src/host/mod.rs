@@ -1,20 +1,27 @@
 //! The only reader of the environment, the CPUs and the memory.
 #![allow(clippy::disallowed_methods)]
 
+mod children;
+#[cfg(windows)]
+mod job;
 mod lock;
 mod memory;
 #[cfg(windows)]
 mod memory_windows;
 mod probe;
+mod scratch;
 #[cfg(windows)]
 mod short_names;
+mod signals;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use lock::lock_folder;
+pub use children::{Family, end_with_us};
+pub use lock::{is_still, lock_file, lock_folder, open_lock};
 pub use memory::{MemoryMeter, available_memory};
 pub use probe::output_within;
+pub use scratch::Scratch;
 
 use crate::error::{Error, Result};
 

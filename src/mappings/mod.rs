@@ -141,6 +141,8 @@ fn below_toolkit(path: &str) -> Option<String> {
 }
 
 fn custom_row<'a>(cuda: &'a str, hip: &'a str, kind: RowKind) -> Row<'a> {
-    let (status, needs) = (Status::Supported, Needs::NONE);
+    // For a header, nothing means that the include goes.
+    let is_blank = hip.is_empty() && kind == RowKind::Name;
+    let (status, needs) = (if is_blank { Status::Blank } else { Status::Supported }, Needs::NONE);
     Row { cuda, hip, kind, status, since: None, removed: None, needs, library: "--map", proof: "unchecked", note: "" }
 }

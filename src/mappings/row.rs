@@ -17,6 +17,8 @@ pub enum Status {
     /// An exact but costly emulation.
     Slow,
     Differs,
+    /// A project's map gives it an empty replacement.
+    Blank,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -13,6 +13,11 @@ pub fn temporary(path: &Path) -> PathBuf {
     path.with_file_name(format!(".hipify-{:08x}.tmp", xxhash_rust::xxh3::xxh3_64(name) >> 16))
 }
 
+/// Whether a name is one that [`temporary`] gives.
+pub fn is_temporary(name: &str) -> bool {
+    name.starts_with(".hipify-") && name.ends_with(".tmp")
+}
+
 /// Removes what a killed run left for `path`, be it a file or a folder.
 pub fn clear_temporary(path: &Path) {
     let temporary = temporary(path);

@@ -1,42 +1,44 @@
-//! OUT under its lock. A file is ours if it matches the manifest, the journal or what we would write now.
+//! One run's writes to OUT. No file there changes until all are made, and none is known to be in the way.
 
-use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{ErrorKind, Write};
-use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::journal::Journal;
+use super::journal::{self, Journal};
+use super::ownership::{self, Inputs, Owned, folded};
 use super::staging::{self, Staging};
 use super::state::{self, Stamp, Watched};
-use super::{FOLDS_CASE, MANIFEST, Manifest, atomic};
+use super::{Lock, MANIFEST, Manifest, atomic};
 use crate::error::{Error, IoContext, Result};
-use crate::paths::{Canonical, joined};
+use crate::paths::joined;
 
-/// The folder in OUT for the lock, the journal and the cache.
-pub const PRIVATE: &str = ".hipify";
+const STATE: &str = "state";
 
-pub struct Output {
-    root: Canonical,
+pub struct Output<'a> {
+    lock: &'a Lock,
     force: bool,
+    owned: Owned,
+    // Before the journal, which must outlast what it names.
+    pending: Mutex<Pending>,
     journal: Journal,
-    /// By folded name: the name, and the hashes that make the file ours.
-    owned: FxHashMap<String, (String, Vec<u64>)>,
-    folders: Mutex<Folders>,
-    conflicts: Mutex<Vec<String>>,
-    _lock: File,
 }
 
 #[derive(Default)]
-struct Folders {
-    /// Those that are known to exist, each with where it is for now if it is being staged.
-    known: FxHashMap<String, Option<Arc<Path>>>,
+struct Pending {
+    /// The folders that are known to exist, each with where it is for now if it is being staged.
+    folders: FxHashMap<String, Option<Arc<Path>>>,
     staging: Staging,
+    /// The names that a file has and a folder wants, or the other way round.
+    exchanged: Vec<String>,
+    /// The user's files that have our names: those that differ from what we would write, and those that do not.
+    conflicts: Vec<String>,
+    found: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -46,127 +48,113 @@ pub struct Written {
     stamp: Stamp,
 }
 
-impl Output {
-    /// Waits for any other run in this folder.
-    pub fn lock(root: &Canonical, force: bool) -> Result<Self> {
-        let private = root.as_path().join(PRIVATE);
-        fs::create_dir_all(&private).context("create", root)?;
-        let path = private.join("lock");
-        let lock = File::options().create(true).truncate(false).write(true).open(&path).context("write", &path)?;
-        // Some network file systems have no locks, and one run at a time still works there.
-        lock.lock()
-            .or_else(|cause| if cause.kind() == ErrorKind::Unsupported { Ok(()) } else { Err(cause) })
-            .context("lock", &path)?;
-        let (owned, folders, conflicts) = Default::default();
-        Ok(Self {
-            root: root.clone(),
-            force,
-            journal: Journal::at(private.join("journal")),
-            owned,
-            folders,
-            conflicts,
-            _lock: lock,
-        })
-    }
-
-    fn state_path(&self) -> PathBuf {
-        self.root.as_path().join(PRIVATE).join("state")
-    }
-
+impl<'a> Output<'a> {
     /// The last run's result, if its settings were these and nothing has changed since.
-    pub fn recall<T: DeserializeOwned + Send>(&self, fingerprint: u64) -> Option<T> {
-        state::recall(&fs::read(self.state_path()).ok()?, fingerprint)
+    pub fn recall<T: DeserializeOwned + Send>(lock: &Lock, fingerprint: u64) -> Option<T> {
+        state::recall(&fs::read(lock.private(STATE)).ok()?, fingerprint)
     }
 
-    /// Learns what is ours. Call it before the first write.
-    pub fn begin(&mut self) -> Result<()> {
-        let _ = fs::remove_file(self.state_path());
-        let path = self.path(MANIFEST);
-        let manifest = match fs::metadata(&path).map(|found| found.is_file()) {
-            Err(_) => Ok(Manifest::default()),
-            Ok(true) => Manifest::parse(&fs::read(&path).context("read", &path)?, &path),
-            Ok(false) => return Err(Error::io("write", &path, &ErrorKind::AlreadyExists.into())),
-        };
-        let manifest = manifest.or_else(|error| if self.force { Ok(Manifest::default()) } else { Err(error) })?;
-        let interrupted = self.journal.read();
-        let all = manifest.hashes().chain(interrupted.iter().map(|(name, hash)| (&name[..], *hash)));
-        for (name, hash) in all.filter(|(name, _)| stays_inside(name)) {
-            self.owned.entry(folded(name).into_owned()).or_insert_with(|| (name.to_owned(), Vec::new())).1.push(hash);
+    /// Learns what is ours, and clears away what a killed run left.
+    pub fn begin(lock: &'a Lock, force: bool) -> Result<Self> {
+        let _ = fs::remove_file(lock.private(STATE));
+        let manifest = Manifest::read(lock.root.as_path());
+        let manifest = manifest.or_else(|error| if force { Ok(Manifest::default()) } else { Err(error) })?;
+        let (journal, mut owned) = (Journal::at(lock.private(journal::NAME)), Owned::default());
+        manifest.ours().for_each(|(name, hash)| owned.add(name, hash));
+        for (name, hash) in journal.read().into_iter().filter(|(name, _)| ownership::stays_inside(name)) {
+            atomic::clear_temporary(&ownership::place(&lock.root, &name));
+            if hash != journal::BEGUN {
+                owned.add(&name, hash);
+            }
         }
-        for (name, _) in interrupted.iter().filter(|(name, _)| stays_inside(name)) {
-            atomic::clear_temporary(&self.path(name));
-        }
-        Ok(())
+        Ok(Self { lock, force, owned, pending: Mutex::default(), journal })
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        joined(self.root.as_path(), &if cfg!(windows) { name.replace('/', "\\").into() } else { Cow::from(name) })
+        ownership::place(&self.lock.root, name)
     }
 
-    /// A file that is in the way is left alone, and [`Self::conflicts`] names it.
+    fn pending(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The file takes its place in [`Self::publish`], which also names any that is in the way.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<Written> {
         let (hash, (folder, last)) = (xxh3_64(bytes), name.rsplit_once('/').unwrap_or(("", name)));
+        let create = |file: &Path| {
+            let made = fs::File::create_new(file).and_then(|mut it| it.write_all(bytes).and_then(|()| it.metadata()));
+            let metadata = made.map_err(|cause| Error::io("write", &self.path(name), &cause))?;
+            Ok(Written { hash, changed: true, stamp: Stamp::of(&metadata) })
+        };
         if let Some(staged) = self.make_folder(folder)? {
-            let written = File::create_new(joined(&staged, last))
-                .and_then(|mut file| file.write_all(bytes).and_then(|()| file.metadata()));
-            let metadata = written.map_err(|cause| Error::io("write", &self.path(name), &cause))?;
-            return Ok(Written { hash, changed: true, stamp: Stamp::of(&metadata) });
+            return create(&joined(&staged, last));
         }
         let path = self.path(name);
         if let Ok(found) = fs::symlink_metadata(&path) {
             let held = if found.is_file() { Some(xxh3_64(&fs::read(&path).context("read", &path)?)) } else { None };
             if held == Some(hash) {
+                if !self.force && !self.owned.names(name) {
+                    self.pending().found.push(name.to_owned());
+                }
                 return Ok(Written { hash, changed: false, stamp: Stamp::of(&found) });
             }
-            let cleared = found.is_dir() && self.clear_folder(name);
-            if !cleared && !self.force && !held.is_some_and(|held| self.is_ours(name, held)) {
-                self.conflicts.lock().unwrap_or_else(|held| held.into_inner()).push(name.to_owned());
+            if path.is_dir() {
+                self.pending().exchanged.push(name.to_owned());
+            } else if !self.force && !held.is_some_and(|held| self.owned.holds(name, held)) {
+                self.pending().conflicts.push(name.to_owned());
                 return Ok(Written { hash, changed: false, stamp: Stamp::MISSING });
             }
         }
-        self.journal.add([(name, hash)])?;
-        Ok(Written { hash, changed: true, stamp: Stamp::of(&atomic::write(&path, bytes)?) })
-    }
-
-    fn is_ours(&self, name: &str, hash: u64) -> bool {
-        self.owned.get(&*folded(name)).is_some_and(|(_, hashes)| hashes.contains(&hash))
+        self.journal.add([(name, journal::BEGUN)])?;
+        let temporary = self.pending().staging.start(&path);
+        create(&temporary).or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| create(&temporary)))
     }
 
     /// Gives where the folder is until [`Self::publish`], if that is not its place.
     pub fn make_folder(&self, name: &str) -> Result<Option<Arc<Path>>> {
-        self.folder(name, &mut self.folders.lock().unwrap_or_else(|held| held.into_inner()))
+        self.folder(name, &mut self.pending())
     }
 
-    fn folder(&self, name: &str, folders: &mut Folders) -> Result<Option<Arc<Path>>> {
-        if let Some(known) = folders.known.get(name).or(name.is_empty().then_some(&None)) {
+    fn folder(&self, name: &str, pending: &mut Pending) -> Result<Option<Arc<Path>>> {
+        if let Some(known) = pending.folders.get(name).or(name.is_empty().then_some(&None)) {
             return Ok(known.clone());
         }
         let (path, (parent, last)) = (self.path(name), name.rsplit_once('/').unwrap_or(("", name)));
-        let staged = match self.folder(parent, folders)?.map(|parent| parent.join(last)) {
-            Some(inner) => fs::create_dir(&inner).map(|()| Some(inner)).context("create", &path)?,
-            None => match fs::symlink_metadata(&path) {
-                Ok(found) if found.is_dir() => None,
-                Ok(found) if found.is_symlink() => {
-                    let message =
-                        format!("{} is a link, and writing through it could change files outside OUT", path.display());
-                    return Err(Error::new(message, "remove the link, or choose another output folder"));
+        let staged = match self.folder(parent, pending)? {
+            Some(parent) => Some(parent.join(last)),
+            None => {
+                ownership::refuse_link(&path)?;
+                let is_in_the_way = path.exists() && !path.is_dir();
+                pending.exchanged.extend(is_in_the_way.then(|| name.to_owned()));
+                if is_in_the_way || staging::TAKES_FOLDERS && !path.exists() {
+                    self.journal.add([(name, journal::BEGUN)])?;
+                    atomic::clear_temporary(&path);
+                    Some(pending.staging.start(&path))
+                } else {
+                    None
                 }
-                Ok(found) if !found.is_file() || !self.remove(name) => {
-                    return Err(Error::io("create", &path, &ErrorKind::AlreadyExists.into()));
-                }
-                _ if staging::IS_USED => {
-                    self.journal.add([(name, 0)]).and_then(|()| folders.staging.start(&path)).map(Some)?
-                }
-                _ => fs::create_dir(&path).map(|()| None).context("create", &path)?,
-            },
+            }
         };
-        Ok(folders.known.entry(name.to_owned()).or_insert(staged.map(Arc::from)).clone())
+        if staged.is_some() || !path.exists() {
+            fs::create_dir(staged.as_ref().unwrap_or(&path)).context("create", &path)?;
+        }
+        Ok(pending.folders.entry(name.to_owned()).or_insert(staged.map(Arc::from)).clone())
     }
 
-    /// Puts the new folders in their places. Call it after the last write.
-    pub fn publish(&mut self, manifest: &Manifest) -> Result<()> {
-        self.journal.add(manifest.hashes())?;
-        self.folders.get_mut().unwrap_or_else(|held| held.into_inner()).staging.publish()
+    /// Puts all that was written in its place. Call it after the last write.
+    pub fn publish(&mut self, manifest: &mut Manifest, inputs: &Inputs) -> Result<()> {
+        let Pending { mut staging, exchanged, conflicts, mut found, .. } = std::mem::take(&mut *self.pending());
+        let names = manifest.hashes().map(|(name, _)| name).chain(exchanged.iter().map(String::as_str));
+        inputs.refuse(&self.lock.root, names.chain([MANIFEST]))?;
+        self.owned.refuse(&self.lock.root, conflicts)?;
+        for name in &exchanged {
+            self.clear(name, inputs)?;
+        }
+        found.sort();
+        manifest.found = found;
+        self.journal.add(manifest.ours())?;
+        self.journal.keep();
+        staging.publish()
     }
 
     /// Removes an output if it is still as we wrote it. True if it is gone.
@@ -175,37 +163,36 @@ impl Output {
         let through_link = path.ancestors().skip(1).take(name.matches('/').count()).any(Path::is_symlink);
         match fs::symlink_metadata(&path) {
             Ok(found) if found.is_file() && !through_link => {
-                let intact = || fs::read(&path).is_ok_and(|bytes| self.is_ours(name, xxh3_64(&bytes)));
-                (self.force && self.owned.contains_key(&*folded(name)) || intact()) && fs::remove_file(&path).is_ok()
+                let intact = || fs::read(&path).is_ok_and(|bytes| self.owned.holds(name, xxh3_64(&bytes)));
+                (self.force || intact()) && fs::remove_file(&path).is_ok()
             }
             _ => true,
         }
     }
 
-    /// Makes room for a file where our outputs have a folder.
-    fn clear_folder(&self, name: &str) -> bool {
-        let inside = |other: &&String| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
-        for other in self.owned.values().map(|(other, _)| other).filter(inside) {
-            if self.remove(other) {
-                self.path(other)
-                    .ancestors()
-                    .skip(1)
-                    .take(other[name.len()..].matches('/').count())
-                    .for_each(|folder| drop(fs::remove_dir(folder)));
-            }
+    /// Frees a name that one of our files has, or a folder of them.
+    fn clear(&self, name: &str, inputs: &Inputs) -> Result<()> {
+        let is_inside = |other: &&str| Path::new(other).starts_with(name) && !inputs.has(other);
+        for other in self.owned.each().map(|(other, _)| other).filter(is_inside) {
+            self.remove(other);
         }
-        !self.path(name).exists()
+        let path = self.path(name);
+        let folders = walkdir::WalkDir::new(&path).follow_root_links(false).contents_first(true).into_iter().flatten();
+        folders.filter(|entry| entry.file_type().is_dir()).for_each(|entry| drop(fs::remove_dir(entry.path())));
+        fs::symlink_metadata(&path).map_or(Ok(()), |_| Err(Error::io("write", &path, &ErrorKind::AlreadyExists.into())))
     }
 
     /// Removes the outputs that `manifest` no longer has. Those that were edited stay on record, and are returned.
-    pub fn remove_stale(&self, manifest: &mut Manifest) -> (usize, Vec<String>) {
-        if self.owned.is_empty() {
+    /// One that has become an input is the user's from now on.
+    pub fn remove_stale(&self, manifest: &mut Manifest, inputs: &Inputs) -> (usize, Vec<String>) {
+        if self.owned.each().next().is_none() {
             return (0, Vec::new());
         }
         let current: FxHashSet<_> = manifest.hashes().map(|(name, _)| folded(name)).collect();
-        let stale: Vec<_> = self.owned.iter().filter(|(key, _)| !current.contains(&key[..])).collect();
+        let is_stale = |(name, _): &(&str, u64)| !current.contains(&folded(name)) && !inputs.has(name);
+        let stale: Vec<_> = self.owned.each().filter(is_stale).collect();
         let (mut removed, mut kept) = (0, Vec::new());
-        for (_, (name, hashes)) in stale {
+        for (name, hash) in stale {
             let existed = self.path(name).is_file();
             if self.remove(name) {
                 removed += usize::from(existed);
@@ -214,30 +201,12 @@ impl Output {
                     name.rmatch_indices('/').map(|(slash, _)| &name[..slash]).take_while(|folder| !is_needed(folder));
                 folders.take_while(|folder| fs::remove_dir(self.path(folder)).is_ok()).for_each(drop);
             } else {
-                manifest.support.insert(name.clone(), format!("{:016x}", hashes[0]));
-                kept.push(name.clone());
+                manifest.support.insert(name.to_owned(), format!("{hash:016x}"));
+                kept.push(name.to_owned());
             }
         }
         kept.sort();
         (removed, kept)
-    }
-
-    /// An error that names the files which were in the way, if any were.
-    pub fn conflicts(&self) -> Result<()> {
-        let mut names = self.conflicts.lock().unwrap_or_else(|held| held.into_inner());
-        names.sort();
-        let line = |name: &String| {
-            let why = if self.owned.contains_key(&*folded(name)) {
-                "was edited by hand"
-            } else {
-                "was not written by hipify-rs"
-            };
-            format!("{} {why}, so it was not overwritten", self.path(name).display())
-        };
-        let mut lines: Vec<_> = names.iter().take(10).map(line).collect();
-        lines.extend((names.len() > 10).then(|| format!("and so were {} more", names.len() - 10)));
-        let help = "move your changes to the source and delete the file, or pass --force to overwrite it";
-        if lines.is_empty() { Ok(()) } else { Err(Error::new(lines.join("\n  "), help)) }
     }
 
     /// Writes the manifest, which takes over from the journal.
@@ -260,16 +229,7 @@ impl Output {
 
     pub fn remember(&self, fingerprint: u64, watched: Watched, result: &impl Serialize) {
         if watched.is_reliable() {
-            let _ = atomic::write_with(&self.state_path(), |file| watched.store(fingerprint, result, file));
+            let _ = atomic::write_with(&self.lock.private(STATE), |file| watched.store(fingerprint, result, file));
         }
     }
-}
-
-fn folded(name: &str) -> Cow<'_, str> {
-    if FOLDS_CASE { name.to_lowercase().into() } else { name.into() }
-}
-
-/// A manifest is a file like any other, and a damaged one must not lead outside OUT.
-fn stays_inside(name: &str) -> bool {
-    !name.is_empty() && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
 }

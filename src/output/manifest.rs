@@ -1,10 +1,14 @@
 //! `OUT/hipify.json`. Its paths are relative to OUT, with forward slashes.
 
-use std::path::Path;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use super::PRIVATE;
+use super::journal::{self, Journal};
+use crate::error::{Error, IoContext, Result};
 use crate::lex::encoding;
 
 pub const MANIFEST: &str = "hipify.json";
@@ -17,6 +21,9 @@ pub struct Manifest {
     pub include_dirs: Vec<IncludeDir>,
     /// What else we wrote, by name, with its hash: the compatibility headers, and outputs that we could not remove.
     pub support: std::collections::BTreeMap<String, String>,
+    /// The outputs that were there already with the right text, and stay the user's. Sorted.
+    #[serde(default)]
+    pub found: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -46,12 +53,28 @@ pub struct IncludeDir {
 
 impl Default for Manifest {
     fn default() -> Self {
-        Self { format: FORMAT, files: Vec::new(), include_dirs: Vec::new(), support: Default::default() }
+        Self {
+            format: FORMAT,
+            files: Vec::new(),
+            include_dirs: Vec::new(),
+            support: Default::default(),
+            found: Vec::new(),
+        }
     }
 }
 
 impl Manifest {
-    pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
+    /// A folder without one has an empty one.
+    pub(super) fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(MANIFEST);
+        match fs::metadata(&path).map(|found| found.is_file()) {
+            Err(_) => Ok(Self::default()),
+            Ok(true) => Self::parse(&fs::read(&path).context("read", &path)?, &path),
+            Ok(false) => Err(Error::io("write", &path, &ErrorKind::AlreadyExists.into())),
+        }
+    }
+
+    fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
         #[derive(Deserialize)]
         struct Stamp {
             format: u32,
@@ -78,4 +101,21 @@ impl Manifest {
         let all = self.files.iter().map(|entry| (&entry.output, &entry.hash)).chain(&self.support);
         all.filter_map(|(name, hash)| Some((&name[..], u64::from_str_radix(hash, 16).ok()?)))
     }
+
+    pub(super) fn ours(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.hashes().filter(|(name, _)| self.found.binary_search_by(|found| found[..].cmp(name)).is_err())
+    }
+}
+
+/// The files that tell what earlier runs wrote into a folder.
+pub fn records_in(folder: &Path) -> [PathBuf; 2] {
+    [folder.join(MANIFEST), folder.join(PRIVATE).join(journal::NAME)]
+}
+
+/// What those files name.
+pub fn outputs_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let [_, journal] = records_in(folder);
+    let (manifest, interrupted) = (Manifest::read(folder)?, Journal::at(journal).read());
+    let interrupted = interrupted.iter().filter(|(_, hash)| *hash != journal::BEGUN).map(|(name, _)| &name[..]);
+    Ok(manifest.ours().map(|(name, _)| name).chain(interrupted).map(|name| folder.join(name)).collect())
 }

@@ -1,6 +1,7 @@
 //! A cache that lets a run with nothing to do only `stat`. Losing it costs time and nothing else.
 
 use std::fs::{self, Metadata};
+use std::hash::{Hash, Hasher};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -8,6 +9,9 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use crate::paths::links::Destination;
 
 /// A digest of the metadata that a change to a file changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,11 +38,15 @@ impl Stamp {
         #[cfg(not(unix))]
         let (identity, changed) = (metadata.created().map_or(0, nanoseconds) * u64::from(metadata.is_dir()), modified);
         let parts = [metadata.len(), modified, identity].map(u64::to_le_bytes);
-        Self { content: xxhash_rust::xxh3::xxh3_64(parts.as_flattened()), changed }
+        Self { content: xxh3_64(parts.as_flattened()), changed }
     }
 
     pub fn at(path: &Path) -> Self {
         fs::metadata(path).map_or(Self::MISSING, |metadata| Self::of(&metadata))
+    }
+
+    fn digest(self) -> u64 {
+        self.content ^ self.changed
     }
 }
 
@@ -46,12 +54,46 @@ fn nanoseconds(time: SystemTime) -> u64 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
 }
 
+/// What a run saw at a path.
+#[derive(Debug, Clone)]
+pub enum Sight {
+    /// Of a file that it read, or a folder that it listed.
+    Stamp(Stamp),
+    /// Of a path that it followed, through however many links, or found missing.
+    Destination(Option<Destination>),
+}
+
+/// What a path's digest covers.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Kind {
+    Input,
+    /// Not the time of change, which its rename moved.
+    Output,
+    Destination,
+}
+
+impl Kind {
+    fn digest_now(self, path: &Path) -> u64 {
+        match self {
+            Self::Input => Stamp::at(path).digest(),
+            Self::Output => Stamp::at(path).content,
+            Self::Destination => digest(&Destination::of(path)),
+        }
+    }
+}
+
+pub fn digest(value: impl Hash) -> u64 {
+    let mut hasher = Xxh3::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
 /// The files and folders that a result depends on.
 pub struct Watched {
     /// Paths, each ended by `\0`.
     paths: String,
-    /// A digest for each, and whether it covers the time of change.
-    digests: Vec<(u64, bool)>,
+    /// One for each.
+    digests: Vec<(u64, Kind)>,
     started: u64,
     reliable: bool,
 }
@@ -60,10 +102,11 @@ pub struct Watched {
 struct Stored<'a> {
     fingerprint: u64,
     paths: &'a str,
-    digests: Vec<(u64, bool)>,
+    digests: Vec<(u64, Kind)>,
 }
 
-const MAGIC: &[u8] = b"hipify-rs state 1\n";
+/// The file starts with this, and ends with a hash of all before that.
+const MAGIC: &[u8] = b"hipify-rs state 2\n";
 
 impl Default for Watched {
     /// Make it before reading anything.
@@ -86,14 +129,21 @@ impl Watched {
             Duration::from_millis(if cfg!(windows) { 20 } else { 10 })
         };
         self.reliable &= stamp.changed.saturating_add(tick.as_nanos() as u64) < self.started;
-        self.add(path, (stamp.content ^ stamp.changed, true));
+        self.add(path, (stamp.digest(), Kind::Input));
+    }
+
+    pub fn saw(&mut self, path: &Path, sight: &Sight) {
+        match sight {
+            Sight::Stamp(stamp) => self.input(path, *stamp),
+            Sight::Destination(destination) => self.add(path, (digest(destination), Kind::Destination)),
+        }
     }
 
     pub(super) fn output(&mut self, path: &Path, stamp: Stamp) {
-        self.add(path, (stamp.content, false));
+        self.add(path, (stamp.content, Kind::Output));
     }
 
-    fn add(&mut self, path: &Path, digest: (u64, bool)) {
+    fn add(&mut self, path: &Path, digest: (u64, Kind)) {
         self.reliable &= path.to_str().inspect(|text| self.paths.extend([text, "\0"])).is_some();
         self.digests.push(digest);
     }
@@ -105,24 +155,37 @@ impl Watched {
 
     /// Streams the cache out, because megabytes of fresh memory would cost more than the writing.
     pub fn store(self, fingerprint: u64, result: &impl Serialize, file: impl Write) -> io::Result<()> {
-        let mut file = BufWriter::with_capacity(64 << 10, file);
+        let mut file = BufWriter::with_capacity(64 << 10, Summed(file, Xxh3::new()));
         file.write_all(MAGIC)?;
         let stored = Stored { fingerprint, paths: &self.paths, digests: self.digests };
-        postcard::to_io(&(stored, result), &mut file).map_err(io::Error::other)?.flush()
+        postcard::to_io(&(stored, result), &mut file).map_err(io::Error::other)?;
+        let Summed(mut file, sum) = file.into_inner().map_err(io::IntoInnerError::into_error)?;
+        file.write_all(&sum.digest().to_le_bytes())
+    }
+}
+
+/// Hashes what passes through it.
+struct Summed<W>(W, Xxh3);
+
+impl<W: Write> Write for Summed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&length| self.1.update(&bytes[..length]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
 /// The stored result, if nothing that it depends on has changed.
 pub fn recall<T: DeserializeOwned + Send>(bytes: &[u8], fingerprint: u64) -> Option<T> {
+    let (bytes, _) = bytes.split_last_chunk().filter(|(bytes, sum)| xxh3_64(bytes).to_le_bytes() == **sum)?;
     let (stored, rest) = postcard::take_from_bytes::<Stored>(bytes.strip_prefix(MAGIC)?).ok()?;
     if stored.fingerprint != fingerprint {
         return None;
     }
     let watched: Vec<_> = stored.paths.split('\0').zip(stored.digests).collect();
-    let is_same = |&(path, (digest, with_time)): &(&str, (u64, bool))| {
-        let stamp = Stamp::at(path.as_ref());
-        digest == if with_time { stamp.content ^ stamp.changed } else { stamp.content }
-    };
+    let is_same = |&(path, (digest, kind)): &(&str, (u64, Kind))| digest == kind.digest_now(path.as_ref());
     let (same, result) =
         rayon::join(|| watched.par_iter().with_min_len(64).all(is_same), || postcard::from_bytes(rest).ok());
     result.filter(|_| same)

@@ -1,5 +1,6 @@
 //! File identity. Every path is canonical before it is compared or made relative.
 
+pub mod links;
 mod windows;
 mod working;
 

@@ -15,6 +15,7 @@ use super::graph::ninja::Ninja;
 use super::graph::{Graph, files};
 use super::run::history::{History, Record};
 use super::run::jobs::{Jobs, Limits};
+use super::run::receipt::Disk;
 use super::saved::Saved;
 use super::spec::keys::{self, Sections};
 use super::spec::layers::Layers;
@@ -23,6 +24,7 @@ use super::{inputs, run};
 use crate::config::{Options, Settings, TorchHipify};
 use crate::error::Result;
 use crate::mappings::Tables;
+use crate::output::Lock;
 use crate::paths::Canonical;
 use crate::project::Mirror;
 use crate::simulate::Simulation;
@@ -47,15 +49,15 @@ pub struct Plan {
     pub mirror: Mirror,
     pub jobs: Jobs,
     pub out: Canonical,
-    /// The files and folders that the plan was made from, as OUT sees them.
-    pub watched: Vec<String>,
+    /// The files that the plan was made from, as OUT sees them.
+    pub inputs: Vec<String>,
     graph: Graph,
     tools: Tools,
     costs: FxHashMap<String, Record>,
     /// This program, as OUT sees it.
     program: String,
-    /// Keeps two builds out of one folder.
-    _lock: std::fs::File,
+    /// Held from before the translation until the build has ended.
+    lock: Lock,
 }
 
 impl Plan {
@@ -89,7 +91,8 @@ impl Plan {
         let targets = targets::complete(&spec, &settings.sources, link.as_deref(), &preload, tools.windows)?;
         let read = inputs::gather(&mut settings, &targets, &layers, &tools)?;
 
-        let mirror = crate::project::mirror(&settings)?;
+        let lock = Lock::take(&out)?;
+        let mirror = crate::project::mirror_under(&lock, &settings)?;
         let places = Places::of_plan(&settings, &mirror, &out);
         let commands = Commands { tools: &tools, places: &places, tables: &Tables::load(&settings)? };
         let warnings = tools.torch_warning(&settings).into_iter().collect();
@@ -98,10 +101,10 @@ impl Plan {
         targets.iter().try_for_each(|target| builder.add(target))?;
         let graph = builder.graph;
 
-        let (lock, program) = files::prepare(&out, settings.force)?;
+        let program = files::prepare(&lock)?;
         let costs = History::of(out.as_path()).latest();
         let jobs = limits.choose(run::costs::of_steps(&graph, &costs, settings.target.torch.is_some()));
-        let watched = watched(&settings, &places, read);
+        let inputs = inputs_of(&settings, &places, &read);
         let saved = match earlier {
             Some(earlier) => earlier,
             None => Saved {
@@ -116,19 +119,21 @@ impl Plan {
                 ..Saved::new()
             },
         };
-        let plan = Self { settings, mirror, jobs, out, watched, graph, tools, costs, program, _lock: lock };
-        files::write_all(&plan.out, &plan.ninja(), &saved.to_json()?, &plan.watched)?;
+        let plan = Self { settings, mirror, jobs, out, inputs, graph, tools, costs, program, lock };
+        let inputs = (&plan.mirror.inputs, &read[..]);
+        files::write_all(&plan.lock, &plan.ninja(), &saved.to_json()?, inputs, plan.settings.force)?;
+        Disk::at(plan.out.as_path()).void_stale(&plan.graph);
         Ok(plan)
     }
 
     /// Whether everything was built. `options` are ninja's, and `say` reports a second try.
     pub fn build(&self, options: &[&str], quiet: bool, say: impl Fn(String)) -> Result<bool> {
-        run::ninja::build(&self.ninja(), &self.out, &self.costs, options, quiet, say)
+        run::ninja::build(&self.ninja(), &self.lock, &self.costs, options, quiet, say)
     }
 
     /// Whether everything was built. `say` gets the tools' messages.
     pub fn build_without_ninja(&self, say: impl Fn(&str) + Sync) -> Result<bool> {
-        run::direct::build(&self.graph, &self.tools, self.out.as_path(), self.jobs.depth, say)
+        run::direct::build(&self.graph, &self.tools, &self.lock, self.jobs.depth, say)
     }
 
     /// How many files there are to compile, and what is linked.
@@ -156,17 +161,11 @@ impl Plan {
     }
 }
 
-/// What ninja looks at to know that the plan is stale. A folder changes when a file is added to it.
-fn watched(settings: &Settings, places: &Places, read: Vec<PathBuf>) -> Vec<String> {
-    let given = settings.sources.iter().filter(|source| !places.is_source(source) && source.is_dir());
-    let mut folders: Vec<_> = given.flat_map(|folder| inputs::folders(folder, Some(&places.out))).collect();
-    folders.extend(settings.include_dirs.iter().map(|folder| folder.as_path().to_owned()));
-    folders.retain(|folder| !folder.starts_with(&places.out));
-    let config = settings.file.iter().map(|file| file.path.clone());
-    let others = config.chain(settings.maps.iter().map(|map| map.as_path().to_owned())).chain(read).chain(folders);
-    let mut watched: Vec<_> = others.map(|path| places.spell(&path)).collect();
-    watched.extend(places.sources().map(|source| places.spell_canonical(source)));
-    watched.sort_unstable();
-    watched.dedup();
-    watched
+/// The files that the plan is made from, as OUT sees them.
+fn inputs_of(settings: &Settings, places: &Places, read: &[PathBuf]) -> Vec<String> {
+    let others = settings.files().chain(read.iter().map(PathBuf::as_path)).map(|path| places.spell(path));
+    let mut inputs: Vec<_> = others.chain(places.sources().map(|source| places.spell_canonical(source))).collect();
+    inputs.sort_unstable();
+    inputs.dedup();
+    inputs
 }

@@ -9,6 +9,7 @@ pub mod host_compiler;
 mod inputs;
 mod layout;
 mod make;
+mod memo;
 pub mod nvcc;
 mod quote;
 mod run;

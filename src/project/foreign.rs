@@ -26,7 +26,7 @@ pub fn kind_of(folder: &Canonical, tree: &Tree, out: Option<&Canonical>) -> Fold
     let in_wheel =
         |above: &Path| ["site-packages/nvidia", "dist-packages/nvidia"].iter().any(|tail| above.ends_with(tail));
     let marked = |above: &Path| {
-        MARKS.iter().find(|(_, marks)| marks.iter().all(|mark| above.join(mark).exists())).map(|found| found.0)
+        MARKS.iter().find(|(_, marks)| marks.iter().all(|mark| tree.exists(&above.join(mark)))).map(|found| found.0)
     };
     // What holds the sources is the project's, even if the project is one of these.
     let candidates = path.ancestors().take(5).take_while(|above| !tree.root.as_path().starts_with(above));
@@ -34,7 +34,7 @@ pub fn kind_of(folder: &Canonical, tree: &Tree, out: Option<&Canonical>) -> Fold
         candidates.filter_map(|above| if in_wheel(above) { Some(FolderKind::Cuda) } else { marked(above) }).next();
     match kind {
         // One folder may hold CUDA's headers among all the others, as in a conda environment.
-        Some(FolderKind::Cuda) if ["zlib.h", "stdio.h"].iter().any(|other| path.join(other).exists()) => {
+        Some(FolderKind::Cuda) if ["zlib.h", "stdio.h"].iter().any(|other| tree.exists(&path.join(other))) => {
             FolderKind::Foreign
         }
         kind => kind.unwrap_or(FolderKind::Project),

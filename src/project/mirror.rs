@@ -1,18 +1,17 @@
 //! The main job: SRC mirrored under OUT.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::review::Reviewed;
 use super::visit::Delivered;
-use super::{Deliveries, Mode, Unit};
+use super::{Deliveries, Mode, Unit, walk};
 use crate::config::{Settings, Target};
 use crate::diagnostic::{Code, FileFindings, Finding};
 use crate::error::{Error, Result};
 use crate::mappings::{compat, flags};
-use crate::output::{Entry, FolderKind, IncludeDir, Manifest, Output, Stamp, Watched, Written};
+use crate::output::{Entry, FolderKind, IncludeDir, Inputs, Lock, Manifest, Output, Stamp, Watched, Written, digest};
 use crate::paths::{Canonical, spelled_from, with_forward_slashes};
 use crate::translate::Context;
 
@@ -21,6 +20,12 @@ pub struct Mirror {
     pub manifest: Manifest,
     pub units: Vec<Unit>,
     pub findings: Vec<FileFindings>,
+    pub inputs: Inputs,
+    /// The folders that were listed, and the paths that were followed or found missing.
+    pub looked_at: Vec<String>,
+    /// Whether nothing had changed, so that this is the last run's result.
+    #[serde(skip)]
+    pub is_recalled: bool,
     #[serde(skip)]
     pub written: usize,
     #[serde(skip)]
@@ -28,7 +33,13 @@ pub struct Mirror {
 }
 
 pub fn mirror(settings: &Settings) -> Result<Mirror> {
-    let out = settings.required_output()?;
+    settings.required_sources()?;
+    mirror_under(&Lock::take(settings.required_output()?)?, settings)
+}
+
+/// For a caller that has more to do in OUT before the next run may start.
+pub fn mirror_under(lock: &Lock, settings: &Settings) -> Result<Mirror> {
+    let out = &lock.root;
     if settings.required_sources()?.iter().any(|source| source == out.as_path()) {
         return Err(Error::new(
             format!("{out} is both SRC and OUT"),
@@ -36,19 +47,18 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
         ));
     }
     super::use_threads(settings);
-    let mut output = Output::lock(out, settings.force)?;
     // The program itself is watched, which covers its version and its tables.
     let program = std::env::current_exe().ok();
-    let fingerprint = BuildHasherDefault::<DefaultHasher>::new().hash_one((settings.to_args(out), out, &program));
-    if let Some(mirror) = output.recall(fingerprint).filter(|_| !settings.force) {
-        return Ok(mirror);
+    let fingerprint = digest((settings.to_args(out), settings.spelling, walk::glob_base(settings), out, &program));
+    if let Some(mirror) = Output::recall(lock, fingerprint).filter(|_| !settings.force) {
+        return Ok(Mirror { is_recalled: true, ..mirror });
     }
     let mut watched = Watched::default();
     let beside_sources: Vec<PathBuf> =
         settings.maps.iter().map(|map| map.as_path().to_owned()).chain(program.clone()).collect();
     beside_sources.iter().for_each(|path| watched.input(path, Stamp::at(path)));
     let context = Context::new(settings)?;
-    output.begin()?;
+    let mut output = Output::begin(lock, settings.force)?;
 
     let (deliveries, review) = super::deliver(settings, &context, Mode::Mirror, &|translation| {
         output.write(translation.output, translation.text)
@@ -59,7 +69,10 @@ pub fn mirror(settings: &Settings) -> Result<Mirror> {
     );
     let Committed { manifest, removed, kept } = committed?;
     let written = deliveries.files.iter().filter(|file| file.result.changed).count();
-    let mut mirror = Mirror { manifest, units, findings, written, removed };
+    let mut looked_at: Vec<_> = deliveries.seen.iter().map(|(path, _)| path.to_string_lossy().into_owned()).collect();
+    looked_at.sort_unstable();
+    let inputs = deliveries.inputs.clone();
+    let mut mirror = Mirror { manifest, units, findings, inputs, looked_at, is_recalled: false, written, removed };
     mirror.findings.extend(kept.iter().map(|name| edited_by_hand(out, name)));
     if kept.is_empty() && program.is_some() {
         output.remember(fingerprint, watched, &mirror);
@@ -87,7 +100,7 @@ fn commit(
         let size =
             |file: &Delivered<_>| file.source.as_os_str().len() + out.as_path().as_os_str().len() + file.output.len();
         watched.reserve(done.files.iter().map(size).sum::<usize>() * 5 / 4);
-        done.looked_at.iter().for_each(|(path, stamp)| watched.input(path, *stamp));
+        done.seen.iter().for_each(|(path, sight)| watched.saw(path, sight));
         for file in &done.files {
             file.stamp.into_iter().for_each(|stamp| watched.input(&file.source, stamp));
             output.watch(&file.output, &file.result, watched);
@@ -101,15 +114,14 @@ fn commit(
         output.watch(&name, &written, watched);
         manifest.support.insert(name, format!("{:016x}", written.hash));
     }
-    output.conflicts()?;
     for (folder, kind, name) in &done.include_dirs {
         if *kind == FolderKind::Project {
             output.make_folder(name)?;
         }
         manifest.include_dirs.push(include_dir(folder, *kind, name.clone(), out));
     }
-    output.publish(&manifest)?;
-    let (removed, kept) = output.remove_stale(&mut manifest);
+    output.publish(&mut manifest, &done.inputs)?;
+    let (removed, kept) = output.remove_stale(&mut manifest, &done.inputs);
     output.commit(&manifest, watched)?;
     Ok(Committed { manifest, removed, kept })
 }

@@ -25,8 +25,8 @@ mod walk;
 use std::path::{Path, PathBuf};
 
 use findings::GraphFile;
-pub use in_place::in_place;
-pub use mirror::{Mirror, mirror};
+pub use in_place::{finish_in_place, in_place};
+pub use mirror::{Mirror, mirror, mirror_under};
 pub use progress::progress_bar;
 use rayon::prelude::*;
 pub use read::{read_source, read_within_limit};
@@ -39,7 +39,7 @@ use crate::config::Settings;
 use crate::diagnostic::FileFindings;
 use crate::error::{Error, Result};
 use crate::mappings::Needs;
-use crate::output::{FolderKind, Stamp};
+use crate::output::{FolderKind, Inputs, Sight, Stamp};
 use crate::paths::Canonical;
 use crate::translate::{Context, Relies, Role};
 
@@ -86,8 +86,6 @@ pub struct Translated<T> {
     /// Each source, its output, and what the sink said. Sorted by output.
     pub files: Vec<(PathBuf, String, T)>,
     pub units: Vec<Unit>,
-    /// Each `-I` folder that exists, and its mirror.
-    pub include_dirs: Vec<(Canonical, FolderKind, String)>,
     /// The compatibility headers that the translations include, directly or not.
     pub compat: Needs,
     /// Sorted by path.
@@ -100,16 +98,25 @@ pub struct Translated<T> {
 struct Deliveries<T> {
     /// Sorted by output.
     files: Vec<Delivered<T>>,
+    /// Each `-I` folder that exists, and its mirror.
     include_dirs: Vec<(Canonical, FolderKind, String)>,
     compat: Needs,
-    /// The folders that were listed, and the links that led nowhere.
-    looked_at: Vec<(PathBuf, Stamp)>,
+    /// What was looked at besides the sources.
+    seen: Vec<(PathBuf, Sight)>,
+    inputs: Inputs,
 }
 
 /// Sizes the pool that all parallel work uses. Only the first call counts.
 pub fn use_threads(settings: &Settings) {
     let threads = settings.jobs.unwrap_or(usize::MAX).min(crate::host::cpus());
     let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
+}
+
+/// The C-family files in these sources, as translation finds them.
+pub fn files_in(sources: &[PathBuf], settings: &Settings) -> Result<Vec<PathBuf>> {
+    use_threads(settings);
+    let whole = Settings { sources: sources.to_vec(), output: settings.output.clone(), ..Settings::default() };
+    Ok(walk::walk(&whole, true)?.1.files.iter().map(tree::File::path).collect())
 }
 
 /// Translates the sources and all that they include, and hands each translation to `sink`, from several threads.
@@ -119,11 +126,11 @@ pub fn translate<T: Send>(
     mode: Mode,
     sink: &(dyn Fn(&Translation) -> Result<T> + Sync),
 ) -> Result<Translated<T>> {
-    let (Deliveries { files, include_dirs, compat, .. }, review) = deliver(settings, context, mode, sink)?;
+    let (Deliveries { files, compat, .. }, review) = deliver(settings, context, mode, sink)?;
     let root = review.root.clone();
     let Reviewed { units, findings, include_graph } = review.run(context, mode);
     let files = files.into_iter().map(|file| (file.source, file.output, file.result)).collect();
-    Ok(Translated { root, files, units, include_dirs, compat, findings, include_graph })
+    Ok(Translated { root, files, units, compat, findings, include_graph })
 }
 
 fn deliver<T: Send>(
@@ -153,12 +160,15 @@ fn deliver<T: Send>(
 
     let facts = graph.nodes.iter().flat_map(|node| &node.facts);
     let compat = facts.fold(Needs::NONE, |all, facts| all | facts.needs | facts.named | facts.added).closure();
-    let folders = tree.listed().into_iter().map(|folder| (folder.path.as_path().to_owned(), folder.stamp));
-    let looked_at = folders.chain(found.dangling.into_iter().map(|link| (link, Stamp::MISSING))).collect();
+    let mut inputs = Inputs::default();
+    if let Some(out) = settings.output.as_ref().filter(|_| mode == Mode::Mirror) {
+        graph.nodes.iter().for_each(|node| inputs.add(out, &node.file.path(), node.file.is_link));
+        settings.files().for_each(|file| inputs.add(out, file, true));
+    }
     let existing = search.include_dirs.iter().filter(|(folder, _)| folder.stamp != Stamp::MISSING);
     let include_dirs =
         existing.map(|(folder, kind)| (folder.path.clone(), *kind, folder.mirror.trim_end_matches('/').to_owned()));
-    let deliveries = Deliveries { files, include_dirs: include_dirs.collect(), compat, looked_at };
+    let deliveries = Deliveries { files, include_dirs: include_dirs.collect(), compat, seen: tree.seen(), inputs };
     Ok((
         deliveries,
         Review { root: tree.root.clone(), graph, in_sources, native, left_outside, warnings: found.warnings },

@@ -8,6 +8,7 @@ use super::Mode;
 use super::graph::Graph;
 use crate::config::Settings;
 use crate::error::{Error, Result};
+use crate::mappings::flags;
 use crate::output::{FOLDS_CASE, MANIFEST};
 use crate::paths::{Canonical, is_reserved_on_windows};
 
@@ -48,7 +49,8 @@ impl<'a> Outputs<'a> {
             );
             return Err(Error::new(message, "choose an output folder of its own, or pass --in-place"));
         }
-        if output == MANIFEST || cfg!(windows) && output.split('/').any(is_reserved_on_windows) {
+        if output == MANIFEST || output == flags::FILE || cfg!(windows) && output.split('/').any(is_reserved_on_windows)
+        {
             let message = format!("the translation of {} would have the reserved name {output}", source.display());
             return Err(Error::new(message, "rename the source, or pass --exclude for it"));
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::foreign;
 use super::summaries::{Nearest, Summaries};
-use super::tree::{EXTERNAL, File, Folder, Tree};
+use super::tree::{File, Folder, Tree};
 use crate::config::{MARK, Settings, Spelling};
 use crate::output::FolderKind;
 use crate::paths::{Canonical, between};
@@ -67,7 +67,7 @@ impl<'a> Search<'a> {
         let is_foreign = kind != FolderKind::Project
             || is_cub
             || strays
-                && file.folder.mirror.starts_with(EXTERNAL)
+                && file.folder.is_outside
                 && foreign::kind_of(&file.folder.path, self.tree, self.out) != FolderKind::Project;
         Some((file, (!is_foreign).then(|| start.clone())))
     }
@@ -104,7 +104,7 @@ impl Resolver for FileResolver<'_, '_> {
             Some(_) => return Resolution::Foreign,
             None => return Resolution::Unknown,
         };
-        if !self.search.mirrors_outside && file.folder.mirror.starts_with(EXTERNAL) {
+        if !self.search.mirrors_outside && file.folder.is_outside {
             self.left_outside.push(file);
             return Resolution::Foreign;
         }

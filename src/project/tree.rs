@@ -1,19 +1,21 @@
-//! Folders as they were listed once, and where each is mirrored. Looking for an include asks the disk nothing more.
+//! Folders as they were listed once, and where each is mirrored. Whatever else a run wants to know of the disk it also
+//! asks here, so that the cache learns of all that its result depends on.
 
 use std::borrow::Cow;
 use std::fs;
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::output::{FOLDS_CASE, Stamp};
+use crate::output::{FOLDS_CASE, Sight, Stamp};
+use crate::paths::links::Destination;
 use crate::paths::{Canonical, with_forward_slashes};
 use crate::translate::Role;
 
 /// The folder in OUT for what lies outside SRC.
-pub const EXTERNAL: &str = "_external/";
+const EXTERNAL: &str = "_external/";
 
 pub enum Kind {
     File,
@@ -32,6 +34,8 @@ pub struct Folder {
     pub path: Canonical,
     /// Relative to OUT, and empty or ending in `/`.
     pub mirror: String,
+    /// Whether it is neither in the sources nor linked into them.
+    pub is_outside: bool,
     pub stamp: Stamp,
     /// Sorted by [`key`].
     pub entries: Vec<Entry>,
@@ -80,7 +84,7 @@ fn key(name: &str) -> Cow<'_, str> {
 }
 
 impl Folder {
-    fn list(path: Canonical, mirror: String) -> Self {
+    fn list(path: Canonical, mirror: String, is_outside: bool) -> Self {
         let stamp = Stamp::at(path.as_path());
         let (mut entries, mut unnameable) = (Vec::new(), Vec::new());
         let listed = fs::read_dir(&path).and_then(|listing| {
@@ -100,7 +104,7 @@ impl Folder {
             Ok(())
         });
         entries.sort_unstable_by(|a, b| key(&a.name).cmp(&key(&b.name)));
-        Self { path, mirror, stamp, entries, failure: listed.err(), unnameable }
+        Self { path, mirror, is_outside, stamp, entries, failure: listed.err(), unnameable }
     }
 
     pub fn entry(&self, name: &str) -> Option<&Entry> {
@@ -117,11 +121,38 @@ pub struct Tree {
     /// The folders whose mirror is given: the sources, and the targets of links.
     anchors: FxHashMap<PathBuf, String>,
     folders: RwLock<FxHashMap<Canonical, Arc<Folder>>>,
+    destinations: RwLock<FxHashMap<PathBuf, Option<Destination>>>,
+    /// The files that were read, but not as sources.
+    consulted: RwLock<Vec<(PathBuf, Stamp)>>,
 }
 
 impl Tree {
     pub fn new(root: Canonical) -> Self {
-        Self { root, anchors: FxHashMap::default(), folders: RwLock::default() }
+        let (anchors, folders, destinations, consulted) = Default::default();
+        Self { root, anchors, folders, destinations, consulted }
+    }
+
+    pub fn destination(&self, path: &Path) -> Option<Destination> {
+        if let Some(known) = self.destinations.read().unwrap_or_else(PoisonError::into_inner).get(path) {
+            return known.clone();
+        }
+        let found = Destination::of(path);
+        let mut all = self.destinations.write().unwrap_or_else(PoisonError::into_inner);
+        all.entry(path.to_owned()).or_insert(found).clone()
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.destination(path).is_some()
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        self.destination(path).is_some_and(|found| found.is_file)
+    }
+
+    /// Call it before reading a file that is no source.
+    pub fn consult(&self, path: &Path) {
+        let stamp = Stamp::at(path);
+        self.consulted.write().unwrap_or_else(PoisonError::into_inner).push((path.to_owned(), stamp));
     }
 
     /// Must come before that folder, or one below it, is first listed.
@@ -159,25 +190,26 @@ impl Tree {
     }
 
     pub fn folder(&self, path: &Canonical) -> Arc<Folder> {
-        self.folder_with(path, || self.mirror_of(path))
+        self.folder_with(path, || (self.mirror_of(path), self.inner_mirror(path.as_path()).is_none()))
     }
 
     /// Within SRC, the parent's mirror spares the search for an anchor.
     fn child(&self, parent: &Folder, name: &str) -> Arc<Folder> {
         let path = parent.path.child(name);
-        let follows_parent = !parent.mirror.starts_with(EXTERNAL) && !self.anchors.contains_key(path.as_path());
+        let follows_parent = !parent.is_outside && !self.anchors.contains_key(path.as_path());
         if follows_parent {
-            self.folder_with(&path, || [&parent.mirror, name, "/"].concat())
+            self.folder_with(&path, || ([&parent.mirror, name, "/"].concat(), false))
         } else {
             self.folder(&path)
         }
     }
 
-    fn folder_with(&self, path: &Canonical, mirror: impl FnOnce() -> String) -> Arc<Folder> {
+    fn folder_with(&self, path: &Canonical, mirror: impl FnOnce() -> (String, bool)) -> Arc<Folder> {
         if let Some(known) = self.folders.read().unwrap_or_else(|held| held.into_inner()).get(path) {
             return known.clone();
         }
-        let listed = Arc::new(Folder::list(path.clone(), mirror()));
+        let (mirror, is_outside) = mirror();
+        let listed = Arc::new(Folder::list(path.clone(), mirror, is_outside));
         self.folders.write().unwrap_or_else(|held| held.into_inner()).entry(path.clone()).or_insert(listed).clone()
     }
 
@@ -186,8 +218,8 @@ impl Tree {
         match &entry.kind {
             Kind::Folder(cached) => Some(cached.get_or_init(|| self.child(parent, &entry.name)).clone()),
             Kind::Link => {
-                let target = Canonical::existing(parent.path.as_path().join(&*entry.name)).ok()?;
-                target.as_path().is_dir().then(|| self.folder(&target))
+                let target = self.destination(&parent.path.as_path().join(&*entry.name))?;
+                target.is_folder.then(|| self.folder(&target.path))
             }
             _ => None,
         }
@@ -207,28 +239,34 @@ impl Tree {
                 _ => self.subfolder(&folder, folder.entry(part)?)?,
             });
         }
-        file_in(&folder, last)
+        self.file_in(&folder, last)
     }
 
     pub fn file_at(&self, path: &Path) -> Option<File> {
-        file_in(&self.folder(&Canonical::existing(path.parent()?).ok()?), path.file_name()?.to_str()?)
+        self.file_in(&self.folder(&self.destination(path.parent()?)?.path), path.file_name()?.to_str()?)
     }
 
-    pub fn listed(&self) -> Vec<Arc<Folder>> {
-        self.folders.read().unwrap_or_else(|held| held.into_inner()).values().cloned().collect()
+    /// All that it has learnt from the disk.
+    pub fn seen(&self) -> Vec<(PathBuf, Sight)> {
+        let folders = self.folders.read().unwrap_or_else(PoisonError::into_inner);
+        let consulted = self.consulted.read().unwrap_or_else(PoisonError::into_inner);
+        let destinations = self.destinations.read().unwrap_or_else(PoisonError::into_inner);
+        let listed = folders.values().map(|folder| (folder.path.as_path().to_owned(), folder.stamp));
+        let stamps = listed.chain(consulted.iter().cloned()).map(|(path, stamp)| (path, Sight::Stamp(stamp)));
+        stamps.chain(destinations.iter().map(|(path, it)| (path.clone(), Sight::Destination(it.clone())))).collect()
     }
-}
 
-fn file_in(folder: &Arc<Folder>, name: &str) -> Option<File> {
-    let on_disk = || folder.path.as_path().join(name).is_file();
-    let (name, is_link) = match folder.entry(name) {
-        Some(Entry { name, kind: Kind::File }) => (name.clone(), false),
-        Some(Entry { name, kind: Kind::Link }) if on_disk() => (name.clone(), true),
-        // A folder may let us in and still not let us list it.
-        None if folder.failure.is_some() && on_disk() => (name.into(), true),
-        _ => return None,
-    };
-    Some(File { folder: folder.clone(), name, is_link })
+    fn file_in(&self, folder: &Arc<Folder>, name: &str) -> Option<File> {
+        let on_disk = || self.is_file(&folder.path.as_path().join(name));
+        let (name, is_link) = match folder.entry(name) {
+            Some(Entry { name, kind: Kind::File }) => (name.clone(), false),
+            Some(Entry { name, kind: Kind::Link }) if on_disk() => (name.clone(), true),
+            // A folder may let us in and still not let us list it.
+            None if folder.failure.is_some() && on_disk() => (name.into(), true),
+            _ => return None,
+        };
+        Some(File { folder: folder.clone(), name, is_link })
+    }
 }
 
 fn joined(mirror: &str, rest: &Path) -> String {

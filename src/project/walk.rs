@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::tree::{Entry, File, Folder, Kind, Tree, output_name};
 use crate::config::Settings;
 use crate::diagnostic::{Code, FileFindings, Finding};
 use crate::error::{Error, IoContext, Result};
 use crate::mappings::compat;
-use crate::output::{MANIFEST, PRIVATE};
+use crate::output::{self, MANIFEST, PLAN_STATE, PRIVATE};
 use crate::paths::{Canonical, spelled_from};
 use crate::translate::Role;
 
@@ -29,10 +30,10 @@ pub struct Found {
     pub files: Vec<File>,
     pub aliases: Vec<Alias>,
     pub warnings: Vec<FileFindings>,
-    /// Links that lead nowhere now, and may later.
-    pub dangling: Vec<PathBuf>,
     pub failures: Vec<Error>,
     folders: Vec<Visit>,
+    /// What other runs have written in the folders that were entered.
+    outputs: FxHashSet<PathBuf>,
     /// Each link to a folder, with its mirror and its target.
     links: Vec<(PathBuf, String, Canonical)>,
 }
@@ -53,8 +54,7 @@ struct Walk<'a> {
 /// With `follow_links` off, no folder outside SRC is entered.
 pub fn walk(settings: &Settings, follow_links: bool) -> Result<(Tree, Found)> {
     let mut tree = rooted(settings)?;
-    let base = || settings.file.as_ref().map(|file| file.folder.clone()).or_else(|| Canonical::existing(".").ok());
-    let glob_base = (!settings.selection.is_everything()).then(base).flatten();
+    let glob_base = glob_base(settings);
     let mut found = Found::default();
     let mut named = Vec::new();
     for source in &settings.sources {
@@ -77,7 +77,7 @@ pub fn walk(settings: &Settings, follow_links: bool) -> Result<(Tree, Found)> {
             if !is_second_name {
                 tree.anchor(&target, mirror.clone());
             }
-            found.folders.push(Visit { folder: tree.folder(&target), alias: is_second_name.then_some((link, mirror)) });
+            found.enter(&tree, Visit { folder: tree.folder(&target), alias: is_second_name.then_some((link, mirror)) });
         } else {
             found.skip(&link, "it links to a folder outside SRC", "translate that folder on its own");
         }
@@ -91,8 +91,14 @@ pub fn walk(settings: &Settings, follow_links: bool) -> Result<(Tree, Found)> {
     Ok((tree, found))
 }
 
+/// The folder from which globs match too, if there are any.
+pub fn glob_base(settings: &Settings) -> Option<Canonical> {
+    let base = || settings.file.as_ref().map(|file| file.folder.clone()).or_else(|| Canonical::existing(".").ok());
+    (!settings.selection.is_everything()).then(base).flatten()
+}
+
 /// A tree in which each source folder, and the folder of each source file, is mirrored.
-fn rooted(settings: &Settings) -> Result<Tree> {
+pub fn rooted(settings: &Settings) -> Result<Tree> {
     let folder = |source: &PathBuf| {
         Canonical::existing(if source.is_dir() { source } else { source.parent().unwrap_or(source) })
             .context("read", source)
@@ -114,11 +120,28 @@ impl Found {
         self.warnings.push(FileFindings { path: path.to_string_lossy().into_owned(), findings: vec![finding] });
     }
 
+    /// Of another run's OUT, only what that run wrote is left out. The rest is the user's.
+    fn enter(&mut self, tree: &Tree, visit: Visit) {
+        let (folder, has_private) = (visit.folder.path.as_path(), visit.folder.entry(PRIVATE).is_some());
+        if has_private || visit.folder.entry(MANIFEST).is_some() {
+            output::records_in(folder).iter().for_each(|record| tree.consult(record));
+            match output::outputs_in(folder) {
+                Ok(outputs) => self.outputs.extend(outputs),
+                Err(_) if has_private => {
+                    let why = format!("it is an output folder whose {MANIFEST} cannot be read");
+                    return self.skip(folder, &why, "name it as a SRC if it has sources, or pass --exclude for it");
+                }
+                Err(_) => {}
+            }
+        }
+        self.folders.push(visit);
+    }
+
     fn absorb(&mut self, mut other: Self) {
         self.files.append(&mut other.files);
         self.aliases.append(&mut other.aliases);
         self.warnings.append(&mut other.warnings);
-        self.dangling.append(&mut other.dangling);
+        self.outputs.extend(other.outputs);
         self.failures.append(&mut other.failures);
         self.folders.append(&mut other.folders);
         self.links.append(&mut other.links);
@@ -129,16 +152,19 @@ impl Walk<'_> {
     fn all(&self, found: &mut Found) {
         while !found.folders.is_empty() {
             let level = std::mem::take(&mut found.folders);
-            let visited: Vec<_> = level.par_iter().map(|visit| self.visit(visit)).collect();
+            let visited: Vec<_> = level.par_iter().map(|visit| self.visit(visit, &found.outputs)).collect();
             visited.into_iter().for_each(|one| found.absorb(one));
         }
     }
 
-    fn visit(&self, Visit { folder, alias }: &Visit) -> Found {
+    fn visit(&self, Visit { folder, alias }: &Visit, outputs: &FxHashSet<PathBuf>) -> Found {
         let mut found = Found::default();
         let (place, mirror) =
             alias.as_ref().map_or((folder.path.as_path(), &folder.mirror), |(path, mirror)| (path, mirror));
         found.failures.extend(folder.failure.as_ref().map(|cause| Error::io("list", place, cause)));
+        if folder.entry(PRIVATE).is_some() && self.tree.exists(&output::port::record_in(folder.path.as_path())) {
+            found.failures.push(output::port::unfinished(folder.path.as_path()));
+        }
         for path in
             folder.unnameable.iter().filter(|path| alias.is_none() && (path.is_dir() || Role::of(path).is_some()))
         {
@@ -151,25 +177,26 @@ impl Walk<'_> {
             }
             let (excluded, included) = self.selected(place, mirror, entry);
             let path = || place.join(&*entry.name);
+            let real = || folder.path.as_path().join(&*entry.name);
             let below = || format!("{mirror}{}/", entry.name);
             match entry.kind {
-                _ if excluded => {}
+                _ if excluded || !outputs.is_empty() && outputs.contains(&real()) => {}
                 Kind::Folder(_) if is_tooling(&entry.name) || self.is_output(&folder.path.child(&*entry.name)) => {}
                 Kind::Folder(_) => {
-                    if let Some(inner) = self.tree.subfolder(folder, entry).filter(|inner| !is_generated(inner)) {
+                    if let Some(inner) = self.tree.subfolder(folder, entry).filter(|inner| !is_environment(inner)) {
                         let alias = (inner.mirror != below()).then(|| (path(), below()));
-                        found.folders.push(Visit { folder: inner, alias });
+                        found.enter(self.tree, Visit { folder: inner, alias });
                     }
                 }
                 Kind::Special if included => {
                     found.skip(&path(), "it is not a regular file", "remove it, or pass --exclude for it")
                 }
-                Kind::Link if !path().is_file() => {
+                Kind::Link if !self.tree.is_file(&real()) => {
                     if alias.is_none() && !is_tooling(&entry.name) {
                         self.link(&mut found, folder, path(), below());
                     }
                 }
-                _ if !is_source || !included || is_left_by_torch(mirror, &entry.name, path) => {}
+                _ if !is_source || !included || self.is_left_by_torch(mirror, &entry.name, real) => {}
                 _ => {
                     let target = File {
                         folder: folder.clone(),
@@ -192,25 +219,30 @@ impl Walk<'_> {
 
     /// A link to anything but a regular file.
     fn link(&self, found: &mut Found, folder: &Folder, path: PathBuf, mirror: String) {
-        match Canonical::existing(&path) {
-            Err(_) => {
-                found.skip(&path, "the link is dangling or a loop", "mend or remove the link");
-                found.dangling.push(path);
-            }
-            Ok(target) if !target.as_path().is_dir() => {
-                found.skip(&path, "it is not a regular file", "remove it, or pass --exclude for it")
-            }
-            Ok(target) if target.contains(&folder.path) || target.contains(&self.tree.root) => {
+        let marks = |folder: &Canonical| ENVIRONMENT.iter().any(|it| self.tree.exists(&folder.as_path().join(it)));
+        match self.tree.destination(&path).map(|target| (target.path, target.is_folder)) {
+            None => found.skip(&path, "the link is dangling or a loop", "mend or remove the link"),
+            Some((_, false)) => found.skip(&path, "it is not a regular file", "remove it, or pass --exclude for it"),
+            Some((target, _)) if target.contains(&folder.path) || target.contains(&self.tree.root) => {
                 found.skip(
                     &path,
                     "the link is a loop back to a folder above it",
                     "nothing is lost; pass --exclude for it to silence this",
                 );
             }
-            Ok(target)
-                if self.is_output(&target) || GENERATED.iter().any(|mark| target.as_path().join(mark).exists()) => {}
-            Ok(target) => found.links.push((path, mirror, target)),
+            Some((target, _)) if self.is_output(&target) || marks(&target) => {}
+            Some((target, _)) => found.links.push((path, mirror, target)),
         }
+    }
+
+    /// torch's hipify puts `hip` somewhere in the path of each file that it makes.
+    fn is_left_by_torch(&self, mirror: &str, name: &str, path: impl Fn() -> PathBuf) -> bool {
+        let mut head = [0; TORCH_BANNER.len()];
+        if ![mirror, name].iter().any(|part| part.contains("hip") || part.contains("HIP") || part.contains("THH")) {
+            return false;
+        }
+        self.tree.consult(&path());
+        std::fs::File::open(path()).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == TORCH_BANNER
     }
 
     fn is_output(&self, folder: &Canonical) -> bool {
@@ -244,22 +276,14 @@ fn is_tooling(name: &str) -> bool {
             | ".ipynb_checkpoints"
             | "__MACOSX"
             | PRIVATE
+            | PLAN_STATE
             | compat::FOLDER
-    )
+    ) || output::is_temporary(name)
 }
 
-/// What marks a virtual environment, or another run's OUT.
-const GENERATED: [&str; 3] = ["pyvenv.cfg", "conda-meta", PRIVATE];
+/// What marks a virtual environment.
+const ENVIRONMENT: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
-fn is_generated(folder: &Folder) -> bool {
-    GENERATED.iter().any(|mark| folder.entry(mark).is_some())
-        || folder.entry(MANIFEST).is_some() && folder.entry(compat::FOLDER).is_some()
-}
-
-/// torch's hipify puts `hip` somewhere in the path of each file that it makes.
-fn is_left_by_torch(mirror: &str, name: &str, path: impl Fn() -> PathBuf) -> bool {
-    let mut head = [0; TORCH_BANNER.len()];
-    [mirror, name].iter().any(|part| part.contains("hip") || part.contains("HIP") || part.contains("THH"))
-        && std::fs::File::open(path()).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-        && head == TORCH_BANNER
+fn is_environment(folder: &Folder) -> bool {
+    ENVIRONMENT.iter().any(|mark| folder.entry(mark).is_some())
 }

@@ -53,10 +53,11 @@ impl<'a> Runner<'a> {
     /// Passes the program's output on as it comes.
     pub fn run(&mut self, gpu: &str) -> Result<Run> {
         let program = self.command.get_program().to_owned();
-        let found = tempfile::NamedTempFile::new().context("create a file in", std::env::temp_dir())?;
+        let scratch = host::Scratch::new()?;
+        let found = scratch.write("verdict", "")?;
         let mut search = self.simulation.libraries(gpu).into_os_string();
         host::var("LD_LIBRARY_PATH").iter().for_each(|earlier| search.extend([":".as_ref(), earlier.as_os_str()]));
-        self.command.env("LD_LIBRARY_PATH", search).env("HIPIFY_RS_SIMULATE_VERDICT", found.path());
+        self.command.env("LD_LIBRARY_PATH", search).env("HIPIFY_RS_SIMULATE_VERDICT", &found);
         let mut child = self.command.spawn().context("run", &program)?;
         if let Some((input, pipe)) = self.input.clone().zip(child.stdin.take()) {
             thread::spawn(move || input.feed(pipe));
@@ -68,7 +69,7 @@ impl<'a> Runner<'a> {
             output.extend(piece[..length].iter().take(MOST_KEPT - output.len()));
         }
         let status = child.wait().context("run", &program)?;
-        let found = fs::read(found.path()).context("read", found.path())?;
+        let found = fs::read(&found).context("read", &found)?;
         Ok(Run { gpu: gpu.to_owned(), lanes: column(gpu, 1), verdict: verdict(status, &found.to_str_lossy()), output })
     }
 }

@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::{FORMAT, RECORD, Record, Toolkit, Versioned, headers, libraries};
 use crate::error::{Error, IoContext, Result};
 use crate::host;
-use crate::output::{Manifest, Output, PRIVATE, Stamp, Watched};
+use crate::output::{Inputs, Lock, Manifest, Output, PRIVATE, Stamp, Watched, records_in};
 use crate::paths::Canonical;
 use crate::toolchain::{Rocm, entries};
 
@@ -28,7 +28,9 @@ impl Toolkit {
 
     /// `simulator` is the folder of its libraries.
     pub fn write(folder: &Path, record: Record, rocm: &Rocm, simulator: Option<&Path>, force: bool) -> Result<Self> {
-        let is_begun = entries(folder, |name| name == PRIVATE).len() == entries(folder, |_| true).len();
+        // A killed run leaves a journal, and perhaps no record.
+        let [_, journal] = records_in(folder);
+        let is_begun = entries(folder, |name| name != PRIVATE).is_empty() || journal.exists();
         if !is_begun && !folder.join(RECORD).is_file() && !force {
             let message = format!("{} is not empty, and is no toolkit of hipify-rs", folder.display());
             return Err(Error::new(message, "name a new folder"));
@@ -36,7 +38,7 @@ impl Toolkit {
         fs::create_dir_all(folder).context("create", folder)?;
         let toolkit = Self { root: Canonical::existing(folder).context("read", folder)?, record };
         let program = std::env::current_exe().context("find", "hipify-rs itself")?;
-        let (json, mut output) = (toolkit.record.json()?, Output::lock(&toolkit.root, force)?);
+        let (json, lock) = (toolkit.record.json()?, Lock::take(&toolkit.root)?);
         let fingerprint =
             xxh3_64(format!("{json} {} {:?} {simulator:?}", toolkit.root, host::identity(&program)).as_bytes());
         let earlier = match Self::at(folder) {
@@ -46,8 +48,8 @@ impl Toolkit {
         if !force {
             toolkit.refuse_users_programs()?;
         }
-        if output.recall::<()>(fingerprint).is_none() {
-            toolkit.write_text(&mut output, &json, fingerprint, rocm, simulator)?;
+        if Output::recall::<()>(&lock, fingerprint).is_none() {
+            toolkit.write_text(Output::begin(&lock, force)?, &json, fingerprint, rocm, simulator)?;
         }
         toolkit.place_programs(&program, &json, earlier.as_ref())?;
         #[cfg(unix)]
@@ -57,7 +59,7 @@ impl Toolkit {
 
     fn write_text(
         &self,
-        output: &mut Output,
+        mut output: Output,
         json: &str,
         fingerprint: u64,
         rocm: &Rocm,
@@ -69,7 +71,6 @@ impl Toolkit {
         }
         let version = self.record.cuda_version;
         let mut files = vec![
-            // First, because it tells that the folder is a toolkit.
             (RECORD.to_owned(), json.into()),
             self.meson_file(),
             ("README.txt".into(), self.readme().into()),
@@ -81,15 +82,13 @@ impl Toolkit {
         ];
         files.extend(headers::all(&self.record, rocm)?.into_iter().map(|(name, text)| (name, text.into_bytes())));
         files.extend(libraries::all(self, rocm, simulator)?);
-        output.begin()?;
         for (name, bytes) in files {
             let written = output.write(&name, &bytes)?;
             output.watch(&name, &written, &mut watched);
             manifest.support.insert(name, format!("{:016x}", written.hash));
         }
-        output.conflicts()?;
-        output.publish(&manifest)?;
-        output.remove_stale(&mut manifest);
+        output.publish(&mut manifest, &Inputs::default())?;
+        output.remove_stale(&mut manifest, &Inputs::default());
         output.commit(&manifest, &mut watched)?;
         output.remember(fingerprint, watched, &());
         Ok(())

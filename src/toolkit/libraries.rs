@@ -80,7 +80,7 @@ fn script(library: Library, real: Option<PathBuf>, support: &[PathBuf], implied:
 
 /// An archive of functions with CUDA's names, each a jump to HIP's. Every library has a member of its own.
 fn exports(rocm: &Rocm) -> Result<Vec<u8>> {
-    let scratch = tempfile::tempdir().context("create a folder in", std::env::temp_dir())?;
+    let scratch = crate::host::Scratch::new()?;
     let rows: Vec<[&str; 3]> = build_names::rows(include_str!("../../mappings/linkable.tsv")).collect();
     let (mut sources, mut objects) = (Vec::new(), Vec::new());
     for functions in rows.chunk_by(|one, other| one[0] == other[0]) {
@@ -90,8 +90,7 @@ fn exports(rocm: &Rocm) -> Result<Vec<u8>> {
             let _ =
                 writeln!(text, "int {hip}(void);\nint {cuda}(void) {{ __attribute__((musttail)) return {hip}(); }}");
         }
-        let source = scratch.path().join(format!("{}.c", functions[0][0]));
-        fs::write(&source, text).context("write", &source)?;
+        scratch.write(&format!("{}.c", functions[0][0]), text)?;
         sources.push(format!("{}.c", functions[0][0]));
         objects.push(format!("{}.o", functions[0][0]));
     }

@@ -162,7 +162,7 @@ fn a_plan_for_windows_uses_its_tools_and_its_quoting() {
     has(&line(&plan["targets"][0]), &["-shared", "-Xlinker /EXPORT:PyInit__C", "-lhipblas"], &["rpath", "-ldl"]);
     has(&line(&plan["targets"][1]), &["_C.lib", "-o tool.exe"], &[]);
     has(&line(&plan["targets"][2]), &["lib", "/OUT:k.lib"], &[]);
-    for text in [r#"Program Files/ROCm/bin/clang++.exe" -x hip"#, r#""-DS=\"a b\"""#, "build tool.exe: link _C.pyd\n"] {
+    for text in [r#"Program Files/ROCm/bin/clang++.exe" -x hip"#, r#""-DS=\"a b\"""#, "build tool.exe: link _C.pyd |"] {
         assert!(ninja.contains(text), "no {text} in {ninja}");
     }
 }

@@ -158,7 +158,7 @@ fn the_run_after_a_kill_repairs_everything() {
 /// A limit on file size fails a write halfway, as a full disk does.
 #[cfg(unix)]
 #[test]
-fn a_failed_write_leaves_the_old_file_whole() {
+fn a_failed_write_changes_no_file() {
     let sandbox = Sandbox::new(&[("src/a.h", "old"), ("src/b.h", "old")]);
     sandbox.mirror(&[]).ok();
     sandbox.write("src/a.h", "new");
@@ -166,7 +166,7 @@ fn a_failed_write_leaves_the_old_file_whole() {
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" src -o out -j1", crate::support::BIN]);
     crate::support::Run::from(limited.current_dir(sandbox.path("")).output().unwrap()).exits(2).says("free some space");
-    assert_eq!((sandbox.read("out/a.h"), sandbox.read("out/b.h")), ("new".into(), "old".into()));
+    assert_eq!((sandbox.read("out/a.h"), sandbox.read("out/b.h")), ("old".into(), "old".into()));
     sandbox.write("src/a.h", "newer");
     sandbox.mirror(&[]).ok().says("(2 written)");
 }

@@ -6,7 +6,6 @@ mod stats;
 
 use std::ffi::OsString;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -69,8 +68,8 @@ fn context(settings: &Settings, roc: bool) -> Result<Context> {
     if !roc {
         return Context::new(settings);
     }
-    let mut map = tempfile::NamedTempFile::new().context("create a file in", std::env::temp_dir())?;
-    let path = map.write_all(ROC.as_bytes()).and_then(|()| Canonical::existing(&map)).context("write", &map)?;
+    let scratch = crate::host::Scratch::new()?;
+    let path = Canonical::existing(scratch.write("roc.toml", ROC)?).context("read", scratch.path())?;
     // The project's own maps come later, and so win.
     Context::new(&Settings { maps: [&[path], &settings.maps[..]].concat(), ..settings.clone() })
 }
@@ -127,6 +126,9 @@ impl Job {
         match self.output() {
             _ if self.flags.has("no-output") || self.flags.has("examine") => {}
             _ if self.flags.has("inplace") => in_place(file, &original, &text)?,
+            Some(output) if file.is_file() && same_file::is_same_file(file, output).unwrap_or(false) => {
+                in_place(file, &original, &text)?
+            }
             Some(output) => write(output, &text)?,
             None => print(&text)?,
         }
@@ -176,13 +178,16 @@ fn in_place(file: &Path, original: &[u8], text: &[u8]) -> Result<()> {
     backup.push(".prehip");
     let backup = PathBuf::from(backup);
     let modified = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
-    if fs::symlink_metadata(&backup).is_err() {
-        write_if_changed(&backup, original)?;
-        fs::set_permissions(&backup, fs::metadata(file).context("read", file)?.permissions())
-            .context("write", &backup)?;
-    } else if modified(&backup) > modified(file) && fs::read(&backup).is_ok_and(|held| held != original) {
+    let is_first = fs::symlink_metadata(&backup).is_err();
+    if modified(&backup) > modified(file) && fs::read(&backup).is_ok_and(|held| held != original) {
         let (backup, file) = (backup.display(), file.display());
         note(format_args!("warning: {backup} is newer than {file}, but is not read; to start from it, copy it back"));
+    }
+    if is_first || text != original {
+        let backup = crate::output::port::backup_of(file, original);
+        write_if_changed(&backup, original)?;
+        let permissions = fs::metadata(file).context("read", file)?.permissions();
+        fs::set_permissions(&backup, permissions).context("write", &backup)?;
     }
     write(file, text)
 }

@@ -50,6 +50,11 @@ impl Command {
         self.tool.program.iter().chain(self.arguments())
     }
 
+    /// A short name for the whole line.
+    pub fn key(&self) -> String {
+        format!("{:016x}", crate::output::digest(self.words().collect::<Vec<_>>()))
+    }
+
     /// The text of a response file for the arguments, if a command line may be too short for them. hipcc starts
     /// clang through a shell, whose limit on Windows is 8,191 characters.
     pub fn response(&self, windows: bool) -> Option<String> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::{Settings, source_path};
+use crate::mappings::{compat, flags};
 use crate::origins::Origins;
 use crate::output::{FOLDS_CASE, FolderKind, MANIFEST};
 use crate::paths::{Canonical, spelled_from, with_forward_slashes};
@@ -162,16 +163,13 @@ impl Places {
         units
     }
 
-    pub fn is_source(&self, path: &Path) -> bool {
-        self.by_source.contains_key(path)
-    }
-
     /// Whether translation uses this name in OUT.
     pub fn is_taken(&self, name: &str) -> bool {
         let folded = |name: &str| if FOLDS_CASE { name.to_lowercase() } else { name.to_owned() };
         let name = folded(name);
         let nested = |other: &str| Path::new(other).starts_with(&name) || Path::new(&name).starts_with(other);
-        name == MANIFEST || self.translations.iter().any(|translation| nested(&folded(&translation.output)))
+        [MANIFEST, flags::FILE, compat::FOLDER].into_iter().any(nested)
+            || self.translations.iter().any(|translation| nested(&folded(&translation.output)))
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Path> {

@@ -51,6 +51,10 @@ pub enum LinkItem {
 }
 
 impl LinkItem {
+    pub fn file(&self) -> Option<&std::path::Path> {
+        if let Self::File(file) | Self::LinkerFile(_, file) = self { Some(file) } else { None }
+    }
+
     pub fn is_object(&self) -> bool {
         matches!(self, Self::File(file) if file.extension().is_some_and(|it| it == "o" || it == "obj"))
     }

@@ -1,53 +1,101 @@
 //! The files that a plan keeps in OUT.
 
-use std::fs::File;
-use std::io::Read;
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::Value;
 
 use super::json;
 use super::ninja::{self, Ninja};
-use crate::error::{Error, IoContext, Result};
-use crate::host;
+use crate::error::{IoContext, Result};
+use crate::output::{self, Inputs, Ledger, Lock};
 use crate::paths::{Canonical, with_forward_slashes};
-use crate::plan::layout::{COMMANDS, NINJA, PLAN, REQUEST, STATE};
+use crate::plan::layout::{self, COMMANDS, NINJA, OBJECTS, PLAN, REQUEST, STATE};
 
-/// Takes OUT for one build. Returns the lock, and this program's path as OUT sees it.
-pub fn prepare(out: &Canonical, force: bool) -> Result<(File, String)> {
-    let at = |name: &str| out.as_path().join(name);
-    let mut head = [0; ninja::HEAD.len()];
-    let ours =
-        File::open(at(NINJA)).and_then(|mut file| file.read_exact(&mut head)).is_ok() && head == ninja::HEAD.as_bytes();
-    let foreign = if at(REQUEST).exists() { &[NINJA][..] } else { &[NINJA, PLAN, COMMANDS] };
-    if let Some(name) = foreign.iter().find(|name| !ours && !force && at(name).exists()) {
-        let message = format!("{} was not written by hipify-rs", at(name).display());
-        return Err(Error::new(message, "choose another OUT, or pass --force to overwrite it"));
-    }
-    let lock = host::lock_folder(&at(STATE))?;
+/// Makes the folder for our own files, and gives this program's path as OUT sees it.
+pub fn prepare(lock: &Lock) -> Result<String> {
+    let at = |name: &str| lock.root.as_path().join(name);
+    [STATE, OBJECTS].into_iter().try_for_each(|folder| output::refuse_links(&lock.root, folder))?;
+    fs::create_dir_all(at(STATE)).context("create", at(STATE))?;
     let program = std::env::current_exe().and_then(Canonical::existing).context("find", "hipify-rs itself")?;
     #[cfg(unix)]
     {
         // ninja runs a step again when its command changes, and pip installs us in a new place for every build.
         let link = format!("{STATE}/hipify-rs");
-        let stale = || std::fs::read_link(at(&link)).ok().as_deref() != Some(program.as_path());
+        let stale = || fs::read_link(at(&link)).ok().as_deref() != Some(program.as_path());
         if stale() {
-            let _ = (std::fs::remove_file(at(&link)), std::os::unix::fs::symlink(&program, at(&link)));
+            let _ = (fs::remove_file(at(&link)), std::os::unix::fs::symlink(&program, at(&link)));
         }
         if !stale() {
-            return Ok((lock, link));
+            return Ok(link);
         }
     }
-    Ok((lock, with_forward_slashes(program.as_path())))
+    Ok(with_forward_slashes(program.as_path()))
 }
 
-/// `build.ninja` comes last, so that it is newer than all that it was made from.
-pub fn write_all(out: &Canonical, ninja: &Ninja, request: &[u8], watched: &[String]) -> Result<()> {
-    let (graph, text) = (ninja.graph, ninja.complete(watched)?);
+/// Writes nothing unless the plan's files and all that it links may be written. `read` are the options files.
+pub fn write_all(
+    lock: &Lock,
+    ninja: &Ninja,
+    request: &[u8],
+    (inputs, read): (&Inputs, &[PathBuf]),
+    force: bool,
+) -> Result<()> {
+    let (out, graph) = (&lock.root, ninja.graph);
+    let texts = [
+        (PLAN, json::plan(graph, ninja.tools, ninja.depth)),
+        (COMMANDS, json::compile_commands(graph, out)),
+        (NINJA, ninja.complete()?.into_bytes()),
+    ];
+    let files = texts.each_ref().map(|(name, text)| (*name, &text[..]));
+    let links = || graph.targets.iter().flat_map(|target| &target.linked);
+    let linked: Vec<_> = links().flat_map(|it| layout::made_by_link(&it.output)).collect();
+    let wanted: Vec<_> =
+        files.iter().map(|&(name, text)| (name, Some(text))).chain(linked.iter().map(|it| (&it[..], None))).collect();
+
+    let mut inputs = inputs.clone();
+    read.iter().filter_map(|file| crate::config::source_path(file).ok()).for_each(|it| inputs.add(out, &it, true));
+    inputs.refuse(out, wanted.iter().map(|(name, _)| *name))?;
+    for link in links() {
+        let read: Vec<_> = link.inputs.iter().map(|input| out.as_path().join(input)).collect();
+        output::refuse_inputs(&out.as_path().join(&link.output), read.iter().map(PathBuf::as_path))?;
+    }
+    let ledger = ledger(out);
+    ledger.claim(&wanted, force)?;
+
     write(out, REQUEST, request)?;
     graph.generated.iter().try_for_each(|(name, text)| write(out, name, text.as_bytes()))?;
-    write(out, PLAN, &json::plan(graph, ninja.tools, ninja.depth))?;
-    write(out, COMMANDS, &json::compile_commands(graph, out))?;
-    write(out, NINJA, text.as_bytes())
+    ledger.write(lock, &files)
 }
 
+/// For a file in [`STATE`].
 pub fn write(out: &Canonical, name: &str, bytes: &[u8]) -> Result<()> {
-    crate::output::write_if_changed(&out.as_path().join(name), bytes).map(drop)
+    output::write_if_changed(&out.as_path().join(name), bytes).map(drop)
+}
+
+pub fn ledger(out: &Canonical) -> Ledger {
+    Ledger::open(out, || recognized(out))
+}
+
+/// Our files in an OUT from a release that kept no ledger, or whose ledger was deleted.
+fn recognized(out: &Canonical) -> Vec<String> {
+    let at = |name: &str| out.as_path().join(name);
+    let read = |name: &str| Some(at(name)).filter(|it| it.is_file()).and_then(|it| fs::read(it).ok());
+    if !read(NINJA).is_some_and(|text| text.starts_with(ninja::SIGN.as_bytes())) {
+        return Vec::new();
+    }
+    let json = |name| read(name).and_then(|text| serde_json::from_slice::<Value>(&text).ok()).unwrap_or_default();
+    let (plan, commands, mut names) = (json(PLAN), json(COMMANDS), vec![NINJA.to_owned()]);
+    let is_object = |entry: &Value| entry["output"].as_str().is_some_and(|it| it.starts_with(OBJECTS));
+    names.extend(commands.as_array().filter(|all| all.iter().all(is_object)).map(|_| COMMANDS.to_owned()));
+    if let Some(targets) = plan["targets"].as_array().filter(|_| plan["architectures"].is_array()) {
+        let planned = targets.iter().filter_map(|target| target["output"].as_str());
+        names.extend(planned.filter(|name| output::is_binary(&at(name))).flat_map(layout::made_by_link));
+        names.push(PLAN.to_owned());
+    }
+    // ninja's log also has what earlier plans linked. Its fourth column is the output.
+    let log = String::from_utf8_lossy(&read(".ninja_log").unwrap_or_default()).into_owned();
+    let made = log.lines().filter_map(|line| line.split('\t').nth(3)).filter(|name| !layout::is_reserved(name));
+    names.extend(made.flat_map(layout::made_by_link));
+    names
 }

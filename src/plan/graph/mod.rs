@@ -46,3 +46,13 @@ pub struct Graph {
     pub dropped: BTreeMap<String, &'static str>,
     pub warnings: BTreeSet<String>,
 }
+
+impl Graph {
+    /// Each compile and link, by its output.
+    pub fn steps(&self) -> impl Iterator<Item = (&str, &Command)> {
+        self.targets.iter().flat_map(|target| {
+            let compiles = target.units.iter().map(|unit| (&unit.object[..], &unit.command));
+            compiles.chain(target.linked.iter().map(|linked| (&linked.output[..], &linked.command)))
+        })
+    }
+}

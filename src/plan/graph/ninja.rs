@@ -8,10 +8,11 @@ use super::{Graph, Unit};
 use crate::error::{Error, Result};
 use crate::plan::command::tools::Tools;
 use crate::plan::command::{Command, Tool, Tracking};
-use crate::plan::layout::{STATE, plain};
+use crate::plan::layout::{STATE, plain, receipt};
 use crate::plan::quote::{ninja_path, ninja_value};
 
-pub const HEAD: &str = "# Written by hipify-rs, and overwritten by its next run.\n";
+/// What every release starts the file with.
+pub const SIGN: &str = "# Written by hipify-rs";
 
 pub struct Ninja<'a> {
     pub graph: &'a Graph,
@@ -22,19 +23,19 @@ pub struct Ninja<'a> {
 }
 
 impl Ninja<'_> {
-    /// The file that also plans again when one of `watched` changes.
-    pub fn complete(&self, watched: &[String]) -> Result<String> {
+    /// The file that first plans again. It always does, because ninja's times do not show every change, and our own
+    /// check is quick.
+    pub fn complete(&self) -> Result<String> {
         let mut text = self.steps(&[])?;
         // From an alias of OUT, Windows does not find what lies above it. ninja then runs those steps every time.
         let links = self.graph.targets.iter().flat_map(|target| &target.linked);
         let above = links.flat_map(|link| &link.inputs).filter(|input| self.tools.windows && input.starts_with("../"));
-        let optional = paths(&Vec::from_iter(watched.iter().chain(above).collect::<BTreeSet<_>>()))?;
-        let (watched, replan) = (paths(watched)?, self.line(&[self.program, "replan"])?);
+        let above = paths(&Vec::from_iter(above.collect::<BTreeSet<_>>()))?;
+        let replan = self.line(&[self.program, "replan"])?;
         let _ = write!(
             text,
-            "\nrule replan\n  command = {replan}\n  description = Translating\n  generator = 1\n  restat = 1\n  \
-             pool = console\nbuild build.ninja: replan{watched}\n\
-             # A source that is gone is a reason to plan again, not an error.\nbuild{optional}: phony\n"
+            "\nrule replan\n  command = {replan}\n  description = Looking for changes\n  generator = 1\n  restat = 1\n  \
+             pool = console\nbuild build.ninja: replan {STATE}/always\nbuild {STATE}/always{above}: phony\n"
         );
         Ok(text)
     }
@@ -42,8 +43,10 @@ impl Ninja<'_> {
     /// Only the compiles and links. The units in `first` start before the others.
     pub fn steps(&self, first: &[&Unit]) -> Result<String> {
         // One pool, because the depths of several would add up.
-        let mut text =
-            format!("{HEAD}ninja_required_version = 1.8\nbar = |\n\npool jobs\n  depth = {}\n\n", self.depth);
+        let mut text = format!(
+            "{SIGN}. Do not edit it.\nninja_required_version = 1.8\nbar = |\n\npool jobs\n  depth = {}\n\n",
+            self.depth
+        );
         let step = self.line(&[self.program, "step"])?;
         let launcher: Vec<_> = self.tools.launcher.iter().map(|word| format!("--launcher={word}")).collect();
         let launcher: String =
@@ -55,13 +58,13 @@ impl Ninja<'_> {
         for headers in ["hip", "gnu", "msvc"] {
             let _ = writeln!(
                 text,
-                "rule {headers}\n  command = {step} --headers={headers}{flag}{launcher} --output=$out -- $run\n  \
+                "rule {headers}\n  command = {step} --headers={headers}{flag}{launcher} --key=$key --output=$out -- $run\n  \
                  description = Compiling $name\n  deps = {deps}\n  pool = jobs"
             );
         }
         let _ = writeln!(
             text,
-            "rule link\n  command = {step} --output=$out -- $run\n  description = Linking $out\n  pool = jobs"
+            "rule link\n  command = {step} --key=$key --output=$out -- $run\n  description = Linking $out\n  pool = jobs"
         );
 
         let mut shared: Vec<Rc<Tool>> = Vec::new();
@@ -78,13 +81,20 @@ impl Ninja<'_> {
                 continue;
             };
             let inputs = paths(&[objects, linked.inputs.clone()].concat())?;
-            let _ = writeln!(text, "\nbuild{}: link{inputs}", paths(&[&linked.output])?);
+            let _ = writeln!(
+                text,
+                "\nbuild{}: link{inputs}{}",
+                paths(&[&linked.output])?,
+                tail(&linked.output, &linked.command)
+            );
             let response = format!("{STATE}/{}.rsp", plain(&linked.output).replace('/', "~~"));
             if !self.respond(&linked.command, &response, &mut text)? {
                 let _ = writeln!(text, "  run = {}", self.line(&linked.command.words().collect::<Vec<_>>())?);
             }
             defaults.push(linked.output.clone());
         }
+        let receipts: Vec<_> = self.graph.steps().map(|(output, _)| receipt(output)).collect();
+        let _ = writeln!(text, "\n# A step runs if its receipt is missing.\nbuild{}: phony", paths(&receipts)?);
         let _ = writeln!(text, "\ndefault{}", paths(&defaults)?);
         Ok(text)
     }
@@ -105,8 +115,9 @@ impl Ninja<'_> {
             Tracking::Msvc => "msvc",
             Tracking::Gnu => "gnu",
         };
+        let tail = tail(&unit.object, &unit.command);
         let name = ninja_value(unit.source.as_deref().unwrap_or(&unit.file).trim_start_matches("../"));
-        let _ = writeln!(text, "build {}: {rule}{}\n  name = {name}", unit.object, paths(&[&unit.file])?);
+        let _ = writeln!(text, "build {}: {rule}{}{tail}\n  name = {name}", unit.object, paths(&[&unit.file])?);
         if !self.respond(&unit.command, &format!("{}.rsp", unit.object), text)? {
             let _ = writeln!(text, "  run = $tool{index} {}", self.line(&unit.command.rest)?);
         }
@@ -126,6 +137,11 @@ impl Ninja<'_> {
         words.iter().try_for_each(|word| one_line(word.as_ref()).map(drop))?;
         Ok(ninja_value(&self.tools.syntax().line(words)).into_owned())
     }
+}
+
+/// What ends a `build` line, and ties the step to its receipt.
+fn tail(output: &str, command: &Command) -> String {
+    format!(" | {}\n  key = {}", receipt(output), command.key())
 }
 
 /// Each path with a space before it.

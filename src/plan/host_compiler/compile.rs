@@ -32,6 +32,9 @@ impl Call<'_> {
             return Ok(1);
         }
         let (places, tables) = (Places::of_driver(Some(&mirror), &folder, &out), Tables::load(&settings)?);
+        for output in self.line.values("-o").map(PathBuf::from).chain(self.depfiles()) {
+            crate::output::refuse_inputs(&output, places.sources())?;
+        }
 
         let mut words = Line(self.line.0.iter().flat_map(|it| translated(it, &places, &tables)).collect()).words();
         words.push("-D__HIP_PLATFORM_AMD__=1".into());

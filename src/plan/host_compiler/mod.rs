@@ -13,6 +13,7 @@ use self::arguments::Line;
 use super::nvcc::Console;
 use super::quote::Syntax;
 use crate::error::{IoContext, Result};
+use crate::host::{self, Scratch};
 use crate::toolkit::{Toolkit, compilers};
 
 pub enum Verdict {
@@ -46,17 +47,16 @@ pub fn run(toolkit: &Toolkit, compiler: &Path, args: &[OsString], console: &dyn 
 
 impl Call<'_> {
     /// The compiler with these arguments, and the response file that it may need.
-    fn command(&self, words: &[String]) -> Result<(Command, Option<tempfile::NamedTempFile>)> {
+    fn command(&self, words: &[String]) -> Result<(Command, Option<Scratch>)> {
         let mut command = Command::new(self.compiler);
-        command.env("PATH", compilers::path_without_toolkits());
+        host::end_with_us(command.env("PATH", compilers::path_without_toolkits()));
         if words.iter().map(String::len).sum::<usize>() < 60_000 {
             command.args(words);
             return Ok((command, None));
         }
-        let file = tempfile::NamedTempFile::new().context("create a file in", std::env::temp_dir())?;
-        std::fs::write(&file, Syntax::Gnu.line(words)).context("write", &file)?;
-        command.arg(format!("@{}", file.path().display()));
-        Ok((command, Some(file)))
+        let scratch = Scratch::new()?;
+        command.arg(format!("@{}", scratch.write("arguments.rsp", Syntax::Gnu.line(words))?.display()));
+        Ok((command, Some(scratch)))
     }
 }
 

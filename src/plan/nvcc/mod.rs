@@ -18,7 +18,7 @@ use super::base::Base;
 use super::command::Commands;
 use super::command::places::Places;
 use super::command::tools::{self, Tools, from_variable};
-use super::flags::{Arguments, Flags, Language, Reader, standard};
+use super::flags::{Arguments, Flags, Language, LinkItem, Reader, standard};
 use super::inputs;
 use super::quote::Syntax;
 use super::spec::keys::Sections;
@@ -128,6 +128,10 @@ impl Driver<'_> {
                 self.console.err(format!("# dropped {option}: {reason}\n").as_bytes());
             }
         }
+        for output in ["output", "depfile"].into_iter().filter_map(|request| self.value(request)) {
+            let linked = self.flags.link.iter().filter_map(LinkItem::file);
+            crate::output::refuse_inputs(output.as_ref(), self.commands.places.sources().chain(linked))?;
+        }
         if !self.says("dryrun") && !self.says("clean") {
             self.commands.tools.require_compiler()?;
         }
@@ -162,9 +166,7 @@ fn name_sources(
 }
 
 /// The same command gets the same folder, for the sake of compiler caches. A second run at once gets another.
-pub(super) fn scratch_folder(folder: &Canonical, args: &[String]) -> Result<tempfile::TempDir> {
+pub(super) fn scratch_folder(folder: &Canonical, args: &[String]) -> Result<host::Scratch> {
     let hash = xxhash_rust::xxh3::xxh3_64(format!("{folder} {}", Syntax::Shell.line(args)).as_bytes());
-    let prefix = format!("hipify-rs-{hash:016x}");
-    let make = |random| tempfile::Builder::new().prefix(&prefix).rand_bytes(random).tempdir();
-    make(0).or_else(|_| make(8)).context("create a folder in", std::env::temp_dir())
+    host::Scratch::named(&format!("hipify-rs-{hash:016x}"))
 }

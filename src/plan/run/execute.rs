@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 
 use super::headers;
 use crate::error::{Error, Result};
+use crate::host;
 use crate::plan::command::Tracking;
 
 /// What compilers, linkers and shells say when memory runs out.
@@ -114,12 +115,12 @@ fn was_killed(status: ExitStatus) -> bool {
 fn command(launcher: &[String], words: &[String]) -> Command {
     let mut words = launcher.iter().chain(words);
     let mut command = Command::new(words.next().map_or("", String::as_str));
-    command.args(words);
+    host::end_with_us(command.args(words).stdin(Stdio::null()));
     command
 }
 
 fn capture(command: &mut Command) -> Result<Output> {
-    command.stdin(Stdio::null()).output().map_err(|cause| {
+    command.output().map_err(|cause| {
         let message = format!("cannot run {}: {cause}", command.get_program().display());
         Error::new(message, "install it, or name another: --rocm-path, --launcher, CXX, CC and AR choose the tools")
     })

@@ -7,6 +7,8 @@ pub mod headers;
 pub mod history;
 pub mod jobs;
 pub mod ninja;
+pub mod receipt;
 mod step;
+mod words;
 
 pub use self::step::Step;

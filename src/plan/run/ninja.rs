@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::history::{History, Record};
 use crate::error::{Error, IoContext, Result};
-use crate::paths::Canonical;
+use crate::output::Lock;
 use crate::plan::graph::files;
 use crate::plan::graph::ninja::Ninja;
 use crate::plan::layout::STATE;
@@ -22,13 +22,13 @@ const LONGEST_WORKING_FOLDER: usize = 258;
 /// Whether everything was built. `options` are ninja's, and `say` reports a second try.
 pub fn build(
     plan: &Ninja,
-    out: &Canonical,
+    lock: &Lock,
     costs: &FxHashMap<String, Record>,
     options: &[&str],
     quiet: bool,
     say: impl Fn(String),
 ) -> Result<bool> {
-    let Ninja { graph, tools, .. } = plan;
+    let (Ninja { graph, tools, .. }, out) = (plan, &lock.root);
     tools.require_compiler()?;
     let mut links = graph.targets.iter().flat_map(|target| &target.linked).filter(|it| it.kind != Kind::Static);
     links.try_for_each(|linked| tools.require_link_library(&linked.flags.library_dirs))?;
@@ -46,7 +46,8 @@ pub fn build(
         return Err(Error::new(message, "choose a shorter OUT; the sources can stay where they are"));
     }
     let history = History::of(out.as_path());
-    let mut width = plan.depth;
+    let (mut width, _family) = (plan.depth, host::Family::start());
+    lock.admit_steps();
     loop {
         let start = history.end();
         let mut command = Command::new(&ninja);
@@ -54,7 +55,7 @@ pub fn build(
         if quiet && takes_quiet(&ninja) {
             command.arg("--quiet");
         }
-        if command.status().context("run", &ninja)?.success() {
+        if host::end_with_us(command.stdin(lock.bequest())).status().context("run", &ninja)?.success() {
             return Ok(true);
         }
         let Some(killed) = history.since(start).into_iter().find(|record| record.out_of_memory) else {

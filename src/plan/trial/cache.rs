@@ -2,18 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-
-use xxhash_rust::xxh3::Xxh3;
 
 use super::job::Job;
 use super::messages::Message;
 use crate::config::Settings;
 use crate::error::{IoContext, Result};
 use crate::host;
-use crate::output::{self, Stamp, Watched};
+use crate::output::{self, Stamp, Watched, digest};
 use crate::paths::{Canonical, with_forward_slashes};
 
 /// Its number is the format of all that it holds.
@@ -25,12 +22,6 @@ pub struct Cache {
     /// What errors are read and stored by.
     program: Option<(u64, SystemTime)>,
     _lock: File,
-}
-
-fn digest(value: impl Hash) -> u64 {
-    let mut hasher = Xxh3::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 impl Cache {

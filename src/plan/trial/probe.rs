@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -14,26 +12,11 @@ use super::job::Job;
 use super::origin::Translations;
 use crate::plan::command::strings;
 use crate::plan::flags::Language;
+use crate::plan::memo::Memo;
 use crate::{host, toolchain};
 
 /// Listing more below one include folder would cost more than a compile.
 const MOST_NAMES: usize = 500_000;
-
-/// Works each answer out once, while others who ask for it wait.
-struct Memo<K, V>(Mutex<FxHashMap<K, Arc<OnceLock<V>>>>);
-
-impl<K, V> Default for Memo<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Hash + Eq, V: Copy> Memo<K, V> {
-    fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let slot = self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
-        *slot.get_or_init(make)
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Probed {

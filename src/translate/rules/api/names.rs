@@ -83,6 +83,7 @@ pub fn report(pass: &mut Pass, row: &Row, range: Range<usize>) {
         Status::Deprecated => Code::DeprecatedName,
         Status::Slow => Code::SlowEmulation,
         Status::Differs => Code::DifferentMeaning,
+        Status::Blank => Code::Undecided,
     };
     pass.report(code, range, row.cuda, || describe(row, rocm));
 }
@@ -109,6 +110,10 @@ fn describe(row: &Row, rocm: Version) -> (String, String, Detail) {
         (Status::Differs, ..) => (
             format!("`{cuda}` does not mean quite the same in HIP"),
             "check that this use does not rely on it".to_owned(),
+        ),
+        (Status::Blank, ..) => (
+            format!("a map gives `{cuda}` an empty replacement, so it was left as it is"),
+            "to keep it, map it to itself; to take a name out, map it to a space".to_owned(),
         ),
         _ => (format!("`{cuda}` becomes `{hip}`, which ROCm has deprecated"), "move to its successor".to_owned()),
     };

@@ -1,10 +1,7 @@
 //! Tells translation what the targets need.
 
-mod folders;
+use std::path::PathBuf;
 
-use std::path::{Path, PathBuf};
-
-pub use self::folders::folders;
 use super::command::tools::Tools;
 use super::flags::{Flags, Language};
 use super::spec::TargetSpec;
@@ -23,10 +20,10 @@ pub fn gather(settings: &mut Settings, targets: &[TargetSpec], layers: &Layers, 
             let matching: Vec<_> = (1..=entries.len()).map(|entry| entry == index).collect();
             let (cuda, host) = (layers.compile(target, &matching, true)?, layers.compile(target, &matching, false)?);
             tools.architectures_for(&cuda)?;
-            if cuda.language == Some(Language::Hip) {
-                sources
-                    .iter()
-                    .for_each(|source| host_files(source, settings.output.as_ref(), &mut settings.cuda_files));
+            if cuda.language == Some(Language::Hip) && !sources.is_empty() {
+                let is_host = |file: &PathBuf| matches!(Language::of(file), Some(Language::Cxx | Language::C));
+                let files = crate::project::files_in(sources, settings)?;
+                settings.cuda_files.extend(files.into_iter().filter(is_host));
             }
             files.extend(cuda.files.iter().cloned());
             sets.push((cuda, host));
@@ -69,14 +66,4 @@ pub fn adopt(settings: &mut Settings, sets: &[&Flags]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn host_files(source: &Path, out: Option<&Canonical>, found: &mut Vec<PathBuf>) {
-    if !source.is_dir() {
-        return found.extend(Language::of(source).map(|_| source.to_owned()));
-    }
-    let files = folders(source, out).into_iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
-    found.extend(
-        files.map(|entry| entry.path()).filter(|path| matches!(Language::of(path), Some(Language::Cxx | Language::C))),
-    );
 }
