@@ -49,6 +49,7 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -
 /// Says whether it wrote.
 pub fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<bool> {
     if path.is_file() && fs::read(path).context("read", path)? == bytes {
+        clear_temporary(path);
         return Ok(false);
     }
     write(path, bytes).and(Ok(true))

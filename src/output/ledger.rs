@@ -85,7 +85,7 @@ impl Ledger {
         let path = path_in(&self.root);
         path.parent().iter().try_for_each(|folder| fs::create_dir_all(folder).context("create", folder))?;
         atomic::write_if_changed(&path, &Journal::text([(COMPLETE, BINARY)].into_iter().chain(records)))?;
-        changed.iter().try_for_each(|(name, text)| atomic::write(&place(&self.root, name), text).map(drop))
+        files.iter().try_for_each(|(name, text)| atomic::write_if_changed(&place(&self.root, name), text).map(drop))
     }
 
     /// Has another program write files that were claimed. If it is killed, whatever it leaves there is ours.

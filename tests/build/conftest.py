@@ -1,4 +1,4 @@
-"""Builds with real ninja: by AMD's compiler and by a recording one.
+"""Builds with real ninja: by AMD's compiler, and by stand-ins that record or only preprocess.
 
 ROCM_PATH, ROCM6_PATH and CLANG23_PATH are folders from scripts/toolchains. CUDA_WHEELS holds the real nvcc.
 """
@@ -68,6 +68,65 @@ class Recorded(Folder):
 
     def compiled(self):
         return sorted(Path(record["source"]).name for record in self.records() if record["source"])
+
+
+class Preprocessed(Folder):
+    """A folder whose ROCm only preprocesses, so that a library's text shows what went into it."""
+
+    def __init__(self, top, stopper):
+        super().__init__(top / "checkout")
+        self.top, self.stopper, self.rocm = top, stopper, top / "rocm"
+        for name in ["include/hip/hip_runtime.h", "lib/libamdhip64.so", "bin/amdclang++", "../checkout/.git/HEAD"]:
+            self.write(self.rocm / name, "")
+        shutil.copy(HERE / "preprocessing_compiler.sh", self.rocm / "bin/amdclang++")
+        self.env |= {"ROCM_PATH": str(self.rocm), "RECORDS": str(top), "PYTORCH_ROCM_ARCH": "gfx942"}
+
+    def read(self, name):
+        return (self.path / name).read_text()
+
+    def link(self, name, target):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)
+        path.symlink_to(target)
+
+    def tree(self, name):
+        """Each file's text and each link's target, hidden ones too."""
+        found = {}
+        for path in (self.path / name).rglob("*"):
+            held = f"-> {path.readlink()}" if path.is_symlink() else path.read_bytes() if path.is_file() else None
+            found[str(path.relative_to(self.path / name))] = held
+        return found
+
+    def compiled(self):
+        """The sources since the last call."""
+        log = self.top / "compiled"
+        names = log.read_text().splitlines() if log.exists() else []
+        log.unlink(missing_ok=True)
+        return sorted(names)
+
+    def attempt(self, *args, **env):
+        return subprocess.run(args, cwd=self.path, env=self.env | env, text=True, capture_output=True, timeout=60)
+
+    def stop(self, *args, at, by="kill"):
+        """Runs a command, and stops it at that change to the disk. Gives None if it makes fewer."""
+        count = self.top / "count"
+        count.write_text("")
+        done = self.attempt(*args, LD_PRELOAD=self.stopper, STOP_COUNT=str(count), STOP_AT=str(at), STOP_BY=by)
+        return done if count.stat().st_size >= at else None
+
+
+@pytest.fixture(scope="session")
+def stopper(tmp_path_factory):
+    library = str(tmp_path_factory.mktemp("stopper") / "kill_at.so")
+    flags = ["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
+    subprocess.run(["cc", *flags, HERE / "kill_at.c", "-o", library, "-ldl"], check=True)
+    return library
+
+
+@pytest.fixture
+def preprocessed(tmp_path, stopper):
+    return Preprocessed(tmp_path, stopper)
 
 
 @pytest.fixture

@@ -30,12 +30,12 @@ impl Ninja<'_> {
         // From an alias of OUT, Windows does not find what lies above it. ninja then runs those steps every time.
         let links = self.graph.targets.iter().flat_map(|target| &target.linked);
         let above = links.flat_map(|link| &link.inputs).filter(|input| self.tools.windows && input.starts_with("../"));
-        let above = paths(&Vec::from_iter(above.collect::<BTreeSet<_>>()))?;
+        let above = optional(&Vec::from_iter(above.collect::<BTreeSet<_>>()))?;
         let replan = self.line(&[self.program, "replan"])?;
         let _ = write!(
             text,
             "\nrule replan\n  command = {replan}\n  description = Looking for changes\n  generator = 1\n  restat = 1\n  \
-             pool = console\nbuild build.ninja: replan {STATE}/always\nbuild {STATE}/always{above}: phony\n"
+             pool = console\nbuild build.ninja: replan {STATE}/always\nbuild {STATE}/always: phony\n{above}"
         );
         Ok(text)
     }
@@ -94,7 +94,7 @@ impl Ninja<'_> {
             defaults.push(linked.output.clone());
         }
         let receipts: Vec<_> = self.graph.steps().map(|(output, _)| receipt(output)).collect();
-        let _ = writeln!(text, "\n# A step runs if its receipt is missing.\nbuild{}: phony", paths(&receipts)?);
+        let _ = write!(text, "\n# A step runs if its receipt is missing.\n{}", optional(&receipts)?);
         let _ = writeln!(text, "\ndefault{}", paths(&defaults)?);
         Ok(text)
     }
@@ -142,6 +142,11 @@ impl Ninja<'_> {
 /// What ends a `build` line, and ties the step to its receipt.
 fn tail(output: &str, command: &Command) -> String {
     format!(" | {}\n  key = {}", receipt(output), command.key())
+}
+
+/// Lets these files be missing. Each has a line of its own, or all would count as missing when one is.
+fn optional(files: &[impl AsRef<str>]) -> Result<String> {
+    files.iter().map(|file| Ok(format!("build{}: phony\n", paths(&[file])?))).collect()
 }
 
 /// Each path with a space before it.

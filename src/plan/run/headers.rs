@@ -17,9 +17,9 @@ pub fn in_depfile(text: &str) -> Vec<String> {
         let (mut path, mut chars) = (String::new(), rule.chars().chain([' ']).peekable());
         while let Some(c) = chars.next() {
             match c {
-                '\\' => path.push(chars.next_if(|next| " #:".contains(*next)).unwrap_or(c)),
+                '\\' => path.push(chars.next_if(|next| " \t#:".contains(*next)).unwrap_or(c)),
                 '$' => path.push(chars.next_if_eq(&'$').unwrap_or(c)),
-                ' ' | '\t' => paths.extend(Some(std::mem::take(&mut path)).filter(|path| !path.is_empty())),
+                ' ' => paths.extend(Some(std::mem::take(&mut path)).filter(|path| !path.is_empty())),
                 _ => path.push(c),
             }
         }
@@ -39,6 +39,20 @@ pub fn in_note(line: &str) -> Option<&str> {
     }
     let path = line.splitn(3, ": ").nth(2)?.trim();
     Path::new(path).is_file().then_some(path)
+}
+
+/// Clang's depfiles have a slash for each backslash, even where that is a letter of a name.
+pub fn respelled(path: String) -> String {
+    if cfg!(windows) || Path::new(&path).exists() {
+        return path;
+    }
+    let joined = |head: String, part: &str| {
+        let is_folder = head.is_empty() || Path::new(&head).is_dir();
+        format!("{head}{}{part}", if is_folder { '/' } else { '\\' })
+    };
+    let mut parts = path.split('/');
+    let mended = parts.next().map(|first| parts.fold(first.to_owned(), joined));
+    mended.filter(|it| Path::new(it).exists()).unwrap_or(path)
 }
 
 /// Each path once. ninja and make fold `..` without asking the disk, which goes wrong past a link, so do it for them.

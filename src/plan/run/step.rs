@@ -108,12 +108,13 @@ impl Step {
         let tracking = self.headers.map(|tracking| (tracking, depfile.as_str()));
         let (meter, start) = (MemoryMeter::start(), Instant::now());
         let execution = Execution { launcher: &self.launcher, words: &self.command, tracking };
-        let outcome = execution.run_with(&|command| {
+        let mut outcome = execution.run_with(&|command| {
             // A launcher may start a server, which would hold the lock for good.
             if self.launcher.is_empty() {
                 command.stdin(lock.bequest());
             }
         })?;
+        outcome.headers = outcome.headers.into_iter().map(headers::respelled).collect();
         if outcome.failure.is_none() || outcome.out_of_memory {
             let (peak, time) = (meter.peak().filter(|_| self.launcher.is_empty()), start.elapsed().as_millis() as u64);
             History::of(Path::new(".")).append(&Record::new(&self.output, peak, time, outcome.out_of_memory));
