@@ -114,3 +114,15 @@ fn a_baseline_that_cannot_be_read_is_an_error() {
     sandbox.run(&["check", "--baseline", "new.json"]).exits(2).says("upgrade hipify-rs");
     sandbox.run(&["check", "--baseline", "new.json", "-o", "new.json"]).exits(2).says("cannot write to new.json");
 }
+
+#[test]
+fn a_baseline_knows_the_whole_of_a_long_line() {
+    let line =
+        |first: &str, last: &str| format!("int {first};{0}CUtensorMap m;{0}int {last};\n", " int pad;".repeat(99));
+    let sandbox = Sandbox::new(&[("k.cu", &line("a", "z"))]);
+    sandbox.run(&["check", "--write-baseline", "known.json"]).ok();
+    for (text, code) in [("\n".to_owned() + &line("a", " z"), 0), (line("b", "z"), 1), (line("a", "y"), 1)] {
+        sandbox.write("k.cu", text);
+        sandbox.run(&["check", "--baseline", "known.json"]).exits(code);
+    }
+}

@@ -61,3 +61,10 @@ fn a_bad_map_is_an_error_that_names_it() {
         Sandbox::new(&[("own.map", map), ("src/k.h", "")]).mirror(&["--map", "own.map"]).exits(2).says("own.map");
     }
 }
+
+#[test]
+fn an_empty_replacement_is_reported_and_a_space_takes_a_name_out() {
+    let sandbox = Sandbox::new(&[("k.h", "GONE int blank;\n"), ("map.toml", "[names]\nblank = ''\nGONE = ' '\n")]);
+    let run = sandbox.run(&["k.h", "--map", "map.toml"]).ok().says("k.h:1:10: warning").says("empty replacement");
+    assert_eq!(run.stdout, "  int blank;\n");
+}

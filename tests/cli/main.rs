@@ -11,6 +11,7 @@ mod env;
 mod first_steps;
 mod includes;
 mod nvcc;
+mod ownership;
 mod paths;
 mod perl;
 mod plan;

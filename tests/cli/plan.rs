@@ -28,7 +28,7 @@ fn plan_with(sandbox: &Sandbox, rocm: &str, args: &[&str]) -> Run {
     command.output().unwrap().into()
 }
 
-fn plan(sandbox: &Sandbox, args: &[&str]) -> Run {
+pub fn plan(sandbox: &Sandbox, args: &[&str]) -> Run {
     plan_with(sandbox, "rocm", args)
 }
 

@@ -11,6 +11,7 @@ use crate::error::{IoContext, Result};
 use crate::output::{self, Inputs, Ledger, Lock};
 use crate::paths::{Canonical, with_forward_slashes};
 use crate::plan::layout::{self, COMMANDS, NINJA, OBJECTS, PLAN, REQUEST, STATE};
+use crate::plan::run::history::History;
 
 /// Makes the folder for our own files, and gives this program's path as OUT sees it.
 pub fn prepare(lock: &Lock) -> Result<String> {
@@ -93,9 +94,8 @@ fn recognized(out: &Canonical) -> Vec<String> {
         names.extend(planned.filter(|name| output::is_binary(&at(name))).flat_map(layout::made_by_link));
         names.push(PLAN.to_owned());
     }
-    // ninja's log also has what earlier plans linked. Its fourth column is the output.
-    let log = String::from_utf8_lossy(&read(".ninja_log").unwrap_or_default()).into_owned();
-    let made = log.lines().filter_map(|line| line.split('\t').nth(3)).filter(|name| !layout::is_reserved(name));
-    names.extend(made.flat_map(layout::made_by_link));
+    // The costs also tell what earlier plans linked.
+    let made = History::of(out.as_path()).since(0).into_iter().filter(|it| !layout::is_reserved(&it.output));
+    names.extend(made.flat_map(|it| layout::made_by_link(&it.output)));
     names
 }
