@@ -103,7 +103,8 @@ def install(built: Path, place: Path) -> None:
 
 def _request(targets: Sequence[Target], out: Path) -> list[str]:
     out.mkdir(parents=True, exist_ok=True)
-    (out / ".gitignore").write_text("*\n")
+    if not os.path.lexists(out / ".gitignore"):
+        (out / ".gitignore").write_text("*\n")
     text = json.dumps(targets, indent=1)
     # The processes of a distributed job all build at once, and a build of other targets may be waiting for its turn.
     file = out / f".targets-{hashlib.sha256(text.encode()).hexdigest()[:16]}.json"

@@ -1,8 +1,8 @@
 //! The findings that a project already knows of. Each is known by its line's text, so it may move within its file.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -44,31 +44,33 @@ pub fn anchor(place: Option<&Place>) -> String {
 }
 
 /// One file's keys.
-struct Keys {
+struct Keys<'a> {
+    file: &'a Path,
     path: String,
-    /// For each line, the length and the hash of what is not space. It is read only if an excerpt may have been cut.
-    lines: LazyCell<Vec<(usize, u64)>, Box<dyn FnOnce() -> Vec<(usize, u64)>>>,
+    /// They are read only if an excerpt may have been cut.
+    lines: OnceCell<Vec<(usize, u64)>>,
 }
 
-impl Keys {
-    fn of(file: &str, folder: &Canonical) -> Self {
-        let file = PathBuf::from(file);
-        let path = spelled_from(&file, folder);
-        let read = move || {
-            let measure = |line: &[u8]| {
-                let text: String = String::from_utf8_lossy(line).split_whitespace().collect();
-                (text.len(), xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
-            };
-            let bytes = crate::project::read_source(&file).map(|(bytes, _)| bytes).unwrap_or_default();
-            let bytes = encoding::narrowed(&bytes);
-            bytes.strip_prefix(encoding::BOM).unwrap_or(&bytes).split(|&byte| byte == b'\n').map(measure).collect()
-        };
-        Self { path, lines: LazyCell::new(Box::new(read)) }
+/// For each line, the length and the hash of what is not space.
+fn measure_lines(file: &Path) -> Vec<(usize, u64)> {
+    let measure = |line: &[u8]| {
+        let text: String = String::from_utf8_lossy(line).split_whitespace().collect();
+        (text.len(), xxhash_rust::xxh3::xxh3_64(text.as_bytes()))
+    };
+    let bytes = crate::project::read_source(file).map(|(bytes, _)| bytes).unwrap_or_default();
+    let bytes = encoding::narrowed(&bytes);
+    bytes.strip_prefix(encoding::BOM).unwrap_or(&bytes).split(|&byte| byte == b'\n').map(measure).collect()
+}
+
+impl<'a> Keys<'a> {
+    fn of(file: &'a str, folder: &Canonical) -> Self {
+        Self { file: file.as_ref(), path: spelled_from(file.as_ref(), folder), lines: OnceCell::new() }
     }
 
     fn key(&self, finding: &Finding, place: Option<&Place>) -> Key {
         let text = anchor(place);
-        let whole = place.filter(|it| it.may_be_cut()).and_then(|it| self.lines.get(it.line as usize - 1));
+        let lines = || self.lines.get_or_init(|| measure_lines(self.file));
+        let whole = place.filter(|it| it.may_be_cut()).and_then(|it| lines().get(it.line.checked_sub(1)? as usize));
         let line = whole.filter(|(length, _)| *length != text.len()).map(|(_, hash)| format!("{hash:016x}"));
         Key { path: self.path.clone(), code: finding.code.name().into(), subject: finding.subject.clone(), text, line }
     }

@@ -98,6 +98,10 @@ fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf], simulate: &
     }
     let originals = mirror.manifest.files.iter().map(|entry| original(&entry.source));
     let read = originals.chain(settings.files().map(Path::to_owned)).chain(searched(&mirror.looked_at, out));
+    // So that one which is deleted is made again. CMake knows those of the units as outputs.
+    let headers = mirror.manifest.files.iter().filter(|entry| !sources.contains(&original(&entry.source)));
+    let read =
+        read.chain(headers.map(|entry| &entry.output).chain(mirror.manifest.support.keys()).map(|it| out.join(it)));
     let escaped =
         |path: PathBuf| with_forward_slashes(&path).replace('$', "$$").replace('#', "\\#").replace(' ', "\\ ");
     let read: Vec<_> = read.map(escaped).collect();

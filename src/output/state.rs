@@ -77,7 +77,7 @@ impl Kind {
         match self {
             Self::Input => Stamp::at(path).digest(),
             Self::Output => Stamp::at(path).content,
-            Self::Destination => digest(&Destination::of(path)),
+            Self::Destination => digest(Destination::of(path)),
         }
     }
 }

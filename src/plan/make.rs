@@ -13,6 +13,7 @@ use super::flags::{Flags, Reader};
 use super::graph::builder::Builder;
 use super::graph::ninja::Ninja;
 use super::graph::{Graph, files};
+use super::layout::{COMMANDS, NINJA, PLAN};
 use super::run::history::{History, Record};
 use super::run::jobs::{Jobs, Limits};
 use super::run::receipt::Disk;
@@ -22,7 +23,7 @@ use super::spec::layers::Layers;
 use super::spec::{Choices, Machine, targets};
 use super::{inputs, run};
 use crate::config::{Options, Settings, TorchHipify};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::mappings::Tables;
 use crate::output::Lock;
 use crate::paths::Canonical;
@@ -94,6 +95,10 @@ impl Plan {
         let lock = Lock::take(&out)?;
         let mirror = crate::project::mirror_under(&lock, &settings)?;
         let places = Places::of_plan(&settings, &mirror, &out);
+        if let Some(name) = [NINJA, PLAN, COMMANDS].into_iter().find(|name| places.is_taken(name)) {
+            let message = format!("a source's translation has the name {name}, which the plan needs");
+            return Err(Error::new(message, "rename that source"));
+        }
         let commands = Commands { tools: &tools, places: &places, tables: &Tables::load(&settings)? };
         let warnings = tools.torch_warning(&settings).into_iter().collect();
         let graph = Graph { warnings, ..Graph::default() };

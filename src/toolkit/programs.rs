@@ -33,6 +33,8 @@ impl Toolkit {
     /// `record` is its text.
     pub(super) fn place_programs(&self, program: &Path, record: &str, earlier: Option<&Self>) -> Result<()> {
         let nvcc = self.nvcc();
+        let folders = self.record.compilers.keys().filter_map(|place| Some(place.rsplit_once('/')?.0));
+        folders.chain(["bin"]).try_for_each(|folder| crate::output::refuse_links(&self.root, folder))?;
         for place in earlier.iter().flat_map(|it| it.record.compilers.keys()) {
             if !self.record.compilers.contains_key(place) && is_ours(&self.join(place)) {
                 let _ = fs::remove_file(self.join(place));

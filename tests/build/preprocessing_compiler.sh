@@ -21,8 +21,10 @@ done
 [ -z "$source" ] && exec cat "${inputs[@]}" > "$output"
 text=$(cpp -P -x c++ -nostdinc "${flags[@]}" "$source") || exit 1
 if [ -n "$HOLD" ]; then
+    passes=$(mktemp)
     echo $$ > "$HOLD.reached"
     until [ -e "$HOLD.released" ]; do sleep 0.02; done
+    rm "$passes"
 fi
 echo "$source" >> "$RECORDS/compiled"
 echo "$text" > "$output"

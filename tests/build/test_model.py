@@ -140,9 +140,10 @@ class Model:
     def put_mine(self):
         """A file of the user's, under a name of its own or one that we want now or may want later."""
         name = self.random.choice(["notes.txt", "sub/mine.h", "b.h", "m.hip", "lib.so", "compile_commands.json"])
+        text = f"int the_users{next(self.numbers)};\n"
         for out in OUTS.values():
             path = self.folder.path / out / name
-            self.mine[path] = f"the user's {next(self.numbers)}\n"
+            self.mine[path] = text
             self.folder.write(path, self.mine[path])
         return name
 
@@ -186,6 +187,15 @@ class Model:
                 path.unlink()
                 del self.mine[path]
 
+    def fresh_results(self):
+        """The compiler finds the user's header in OUT, so the new folder gets it too."""
+        shutil.rmtree(self.folder.path / "fresh", ignore_errors=True)
+        header = self.mine.get(self.folder.path / OUTS["build"] / "b.h")
+        if header:
+            self.folder.write("fresh/b.h", header)
+        self.folder.hipify("build", "-o", "fresh")
+        return {name: held for name, held in self.results("fresh").items() if not (header and name == "b.h")}
+
     def step(self):
         changes = [self.add, self.edit, self.delete, self.link, self.swap_link, self.swap_folders]
         changes += [self.add, self.edit, self.change_setting, self.spoil, self.put_mine, self.kill, self.kill]
@@ -193,13 +203,11 @@ class Model:
         self.history.append((change.__name__, change()))
         sources = {name: self.folder.tree(name) for name in FOLDERS}
 
-        shutil.rmtree(self.folder.path / "fresh", ignore_errors=True)
-        fresh = self.run("build", "fresh")
-        assert fresh.returncode == 0, fresh.stdout + fresh.stderr
-        wanted = self.results("fresh")
         for kind, out in OUTS.items():
             done = self.run_until_free(kind, out)
             assert done.returncode == 0, (kind, done.stdout + done.stderr)
+        wanted = self.fresh_results()
+        for kind, out in OUTS.items():
             unbuilt = {*PLANS, self.settings["link"]} if kind == "translate" else set()
             assert self.results(out) == {name: held for name, held in wanted.items() if name not in unbuilt}, kind
         self.folder.compiled()

@@ -47,8 +47,17 @@ impl Execution<'_> {
 
     /// `prepare` may set each command's folder and variables.
     pub fn run_with(&self, prepare: &dyn Fn(&mut Command)) -> Result<Outcome> {
+        // When it is interrupted, clang leaves the files of its passes. Any other program may start a server that
+        // outlasts the folder.
+        let is_clang = self.words.windows(2).any(|pair| pair == ["-x", "hip"] || pair[1] == "--hip-link");
+        let passes = || {
+            let line = crate::output::digest((std::env::current_dir().ok(), self.words));
+            host::Scratch::named(&format!("hipify-rs-passes-{line:016x}"))
+        };
+        let scratch = (cfg!(unix) && is_clang && self.launcher.is_empty()).then(passes).and_then(Result::ok);
         let command = |launcher, words| {
             let mut command = command(launcher, words);
+            command.envs(scratch.iter().map(|scratch| ("TMPDIR", scratch.path())));
             prepare(&mut command);
             command
         };

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 use regex::bytes::Regex;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -53,17 +53,32 @@ struct Receipt {
     digest: u64,
 }
 
+/// A folder's names, by their lower case, which is all that some file systems tell apart.
+type Listing = FxHashMap<String, Vec<String>>;
+
+/// Either side may have thousands of names, so it goes through the shorter.
+fn among<'a>(listing: &'a Listing, wanted: &FxHashSet<String>) -> impl Iterator<Item = &'a String> + use<'a> {
+    let found: Vec<_> = if listing.len() < wanted.len() {
+        listing.iter().filter(|(name, _)| wanted.contains(*name)).map(|(_, names)| names).collect()
+    } else {
+        wanted.iter().filter_map(|name| listing.get(name)).collect()
+    };
+    found.into_iter().flatten()
+}
+
 /// OUT and the world around it. Each file and folder is read once, however many steps depend on it.
 pub struct Disk<'a> {
     out: &'a Path,
     files: Memo<String, Option<u64>>,
-    listings: Memo<String, Arc<[String]>>,
+    listings: Memo<String, Arc<Listing>>,
+    programs: Memo<String, Option<(u64, SystemTime)>>,
     headers: Memo<(), u64>,
 }
 
 impl<'a> Disk<'a> {
     pub fn at(out: &'a Path) -> Self {
-        Self { out, files: Memo::default(), listings: Memo::default(), headers: Memo::default() }
+        let (files, listings, programs, headers) = Default::default();
+        Self { out, files, listings, programs, headers }
     }
 
     /// Whether the command with this key would make the output as it is.
@@ -135,7 +150,7 @@ impl<'a> Disk<'a> {
     fn digest(&self, dependencies: &Dependencies) -> u64 {
         let files: Vec<_> =
             dependencies.files.iter().chain([&dependencies.output]).map(|file| self.file(file)).collect();
-        let identity = |program: &String| host::identity(&toolchain::which(program)?);
+        let identity = |name: &String| self.programs.get(name.clone(), || host::identity(&toolchain::which(name)?));
         let programs: Vec<_> = dependencies.programs.iter().map(identity).collect();
         let any_header = dependencies.asks_by_macro.then(|| self.headers());
         digest((dependencies, files, programs, self.candidates(dependencies), any_header, VARIABLES.map(host::var)))
@@ -162,30 +177,28 @@ impl<'a> Disk<'a> {
         // The depth ends a walk round a loop of links.
         for _ in 0..deepest {
             for folder in std::mem::take(&mut next) {
-                for name in self.listing(&folder).iter() {
-                    let path = || if folder.is_empty() { name.clone() } else { format!("{folder}/{name}") };
-                    if files.contains(&folded(name)) && self.may_be_header(path(), dependencies) {
-                        found.insert(path());
-                    }
-                    if folders.contains(&folded(name)) && seen.insert(path()) {
-                        next.push(path());
-                    }
-                }
+                let listing = self.listing(&folder);
+                let path = |name: &String| if folder.is_empty() { name.clone() } else { format!("{folder}/{name}") };
+                found.extend(among(&listing, &files).map(path).filter(|it| self.may_be_header(it, dependencies)));
+                next.extend(among(&listing, &folders).map(path).filter(|it| seen.insert(it.clone())));
             }
         }
         found
     }
 
     /// A program in OUT may well be called `array`.
-    fn may_be_header(&self, name: String, dependencies: &Dependencies) -> bool {
-        let path = self.out.join(&name);
-        dependencies.files.contains(&name) || path.is_file() && !is_binary(&path)
+    fn may_be_header(&self, name: &str, dependencies: &Dependencies) -> bool {
+        dependencies.files.contains(name) || self.out.join(name).is_file() && !is_binary(&self.out.join(name))
     }
 
-    fn listing(&self, folder: &str) -> Arc<[String]> {
+    fn listing(&self, folder: &str) -> Arc<Listing> {
         self.listings.get(folder.to_owned(), || {
             let entries = fs::read_dir(self.out.join(folder)).into_iter().flatten().flatten();
-            entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+            let mut listing = Listing::default();
+            for name in entries.filter_map(|entry| entry.file_name().into_string().ok()) {
+                listing.entry(name.to_ascii_lowercase()).or_default().push(name);
+            }
+            listing.into()
         })
     }
 
