@@ -57,6 +57,7 @@ impl<'a> Output<'a> {
     /// Learns what is ours, and clears away what a killed run left.
     pub fn begin(lock: &'a Lock, force: bool) -> Result<Self> {
         let _ = fs::remove_file(lock.private(STATE));
+        atomic::clear_temporary(&lock.private(STATE));
         let manifest = Manifest::read(lock.root.as_path());
         let manifest = manifest.or_else(|error| if force { Ok(Manifest::default()) } else { Err(error) })?;
         let (journal, mut owned) = (Journal::at(lock.private(journal::NAME)), Owned::default());

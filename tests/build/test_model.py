@@ -1,4 +1,4 @@
-"""Random changes to a tree. After each, `translate`, `build` and `ninja` give what a fresh run gives, and lose nothing."""
+"""After each random change, `translate`, `build` and `ninja` give what a fresh run gives, and lose nothing."""
 
 import itertools
 import os
@@ -159,7 +159,7 @@ class Model:
         """Stops each command on its way to a state that is then left again."""
         first = self.random.choice([self.add, self.edit, self.delete, self.change_setting, self.change_setting])()
         how = [(self.random.randint(1, 30), self.random.choice(["kill", "kill", "full"])) for _ in OUTS]
-        for (kind, out), (at, by) in zip(OUTS.items(), how):
+        for (kind, out), (at, by) in zip(OUTS.items(), how, strict=True):
             self.folder.stop(*self.command(kind, out), at=at, by=by)
         return first, how, self.random.choice([self.edit, self.change_setting, self.delete])()
 

@@ -1,7 +1,7 @@
 """What the released commit 382f342 stored still opens, with no --force.
 
-The archive is a project with a config and a map, in which that commit's binary ran `build --link earlier.so`, `build` and
-`check --write-baseline baseline.json`, with `preprocessing_compiler.sh` as its ROCm's compiler.
+The archive is a project with a config and a map, in which that commit's binary ran `build --link earlier.so`, `build`
+and `check --write-baseline baseline.json`, with `preprocessing_compiler.sh` as its ROCm's compiler.
 """
 
 from pathlib import Path
