@@ -21,6 +21,16 @@ pub struct Lock {
     turn: File,
     /// Keeps out the steps of a ninja that somebody else started.
     steps: Option<File>,
+    /// Last, because Windows removes a file only once it is closed.
+    _private: RemovedIfEmpty,
+}
+
+struct RemovedIfEmpty(PathBuf);
+
+impl Drop for RemovedIfEmpty {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir(&self.0);
+    }
 }
 
 impl Lock {
@@ -40,7 +50,7 @@ impl Lock {
             if host::is_still(&turn, &path) {
                 let steps = private.join(STEPS);
                 let steps = steps.exists().then(|| host::lock_file(&steps).context("lock", &steps)).transpose()?;
-                return Ok(Self { root: root.clone(), turn, steps });
+                return Ok(Self { root: root.clone(), turn, steps, _private: RemovedIfEmpty(private) });
             }
         }
     }
@@ -65,7 +75,7 @@ impl Drop for Lock {
     fn drop(&mut self) {
         let private = self.root.as_path().join(PRIVATE);
         if !self.root.as_path().join(MANIFEST).exists() && fs::read_dir(&private).is_ok_and(|all| all.count() == 1) {
-            let _ = fs::remove_file(private.join(TURN)).and_then(|()| fs::remove_dir(&private));
+            let _ = fs::remove_file(private.join(TURN));
         }
         let _ = self.turn.unlock();
     }

@@ -77,19 +77,21 @@ fn an_output_that_has_become_a_source_is_not_removed() {
 #[test]
 fn a_plan_takes_no_name_that_the_user_has() {
     let sandbox = project();
-    let request = ["src", "--link", "run"];
-    for name in ["run", "compile_commands.json", "plan.json", "build.ninja"].map(|name| format!("out/{name}")) {
+    let request = ["src", "--link", "run.exe"];
+    for name in ["run.exe", "compile_commands.json", "plan.json", "build.ninja"].map(|name| format!("out/{name}")) {
         sandbox.write(&name, "mine");
         plan(&sandbox, &request).exits(2).says(&name[4..]).says("--force");
         assert_eq!(sandbox.read(&name), "mine");
         plan(&sandbox, &[&request[..], &["--force"]].concat()).ok();
         assert!(!fs::read(sandbox.path(&name)).is_ok_and(|held| held == b"mine"));
     }
-    for name in ["hipify.flags", "_hipify/x", ".hipify/lock", ".ninja_log"] {
+    for name in ["_hipify/x.so", ".hipify/x.so", ".hipify-plan/x.so"] {
         plan(&sandbox, &["src", "--link", name, "--force"]).exits(2).says("something else of that name");
     }
 }
 
+/// On Windows a program's name gets `.exe`.
+#[cfg(unix)]
 #[test]
 fn a_link_never_makes_an_input() {
     let sandbox = project();
