@@ -11,7 +11,7 @@ use std::process::Command;
 use serde::{Deserialize, Serialize};
 
 use super::ir::Instructions;
-use super::{GPUS, LIBRARY, stubs};
+use super::{GPUS, LIBRARY, matrices, stubs};
 use crate::error::{Error, IoContext, Result};
 use crate::host::{self, identity};
 use crate::toolchain::{CompilerKind, Rocm};
@@ -22,7 +22,7 @@ macro_rules! files {
 
 const SOURCES: &[(&str, &str)] = files![
     "device/access.h" "device/control.h" "device/cross_lane.h" "device/floats.h" "device/instructions.cpp"
-    "device/integers.h" "device/lane.h" "device/narrow.cpp"
+    "device/integers.h" "device/lane.h" "device/matrix.h" "device/narrow.cpp"
     "runtime/allocations.cpp" "runtime/block.cpp" "runtime/block.h" "runtime/common.h" "runtime/copies.cpp"
     "runtime/device.cpp" "runtime/dispatch.cpp" "runtime/dispatch.h" "runtime/errors.cpp" "runtime/faults.cpp"
     "runtime/graph.cpp" "runtime/graph.h" "runtime/host_calls.cpp" "runtime/host_calls.h" "runtime/launches.cpp"
@@ -57,7 +57,8 @@ impl Kit {
         let includes = rocm.includes();
         let watched = includes.iter().map(|folder| folder.join("hip/hip_runtime_api.h")).chain([clang.clone()]);
         let watched: Vec<_> = watched.map(|file| (identity(&file), file)).collect();
-        let key = format!("{} {SOURCES:?} {GPUS:?} {watched:?} {}", env!("CARGO_PKG_VERSION"), cpu());
+        let tables = (GPUS, matrices::TABLE);
+        let key = format!("{} {SOURCES:?} {tables:?} {watched:?} {}", env!("CARGO_PKG_VERSION"), cpu());
         let folder =
             host::cache_folder()?.join(format!("simulator-{:016x}", xxhash_rust::xxh3::xxh3_64(key.as_bytes())));
         if folder.to_string_lossy().contains([':', ';']) {
@@ -124,6 +125,7 @@ impl Kit {
         let generated = [
             ("runtime.cpp", units.map(|(name, _)| format!("#include \"{name}\"\n")).collect()),
             ("runtime/errors.inc", stubs::errors(&self.includes)),
+            ("device/matrices.inc", matrices::initializers()),
             ("stubs.s", stubs::functions(&self.includes)),
             // With a version of their own, the program's calls cannot reach a real runtime that something else loads.
             ("exports.map", "HIPIFY_RS_SIMULATOR { global: hip*; __hip*; roc*; nccl*; miopen*; local: *; };".into()),

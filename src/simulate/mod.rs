@@ -4,6 +4,7 @@ mod code_object;
 pub mod helper;
 mod ir;
 mod kit;
+mod matrices;
 mod places;
 pub mod run;
 mod stubs;

@@ -1,6 +1,7 @@
-// CUDA's mma.h: nvcuda::wmma, emulated with shuffles and ordinary arithmetic. It does not use AMD's matrix cores.
+// CUDA's mma.h: nvcuda::wmma.
 #ifndef HIPIFY_WMMA_H
 #define HIPIFY_WMMA_H
+#include "matrix.h"
 #include "wmma_fragment.h"
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
@@ -32,42 +33,30 @@ HIPIFY_WARP_FN void wmma_load(wmma_operand<T, Lines, K, IsA>& to, const void* fr
     for (int i = operand::distinct; i < operand::num_storage_elements; i++) to.x[i] = to.x[i - operand::distinct];
 }
 
-// Register `word` of an operand, as the given quarter of the given line holds it.
-template <class Operand>
-HIPIFY_WARP_FN typename Operand::traits::word wmma_fetch(const Operand& from, int word, unsigned line, int quarter) {
-    typename Operand::traits::word bits;
-    __builtin_memcpy(&bits, reinterpret_cast<const char*>(from.x) + word * sizeof(bits), sizeof(bits));
-    return hipify::shuffle(bits, line * 4 + quarter, 32);
+template <class Operand, class Word, int Tiles, int K>
+HIPIFY_WARP_FN void wmma_words(Word (&words)[Tiles][K], const Operand& from) {
+#pragma unroll
+    for (int i = 0; i < Tiles * K; i++) {
+        const char* word = reinterpret_cast<const char*>(from.x) + Operand::word_of(i / K, i % K) * sizeof(Word);
+        __builtin_memcpy(&words[i / K][i % K], word, sizeof(Word));
+    }
 }
 
-// Runs `sum = step(sum, a, b)` along K for each element of the result that this lane holds.
-template <class Result, class A, class B, class Sum, class Step>
-HIPIFY_WARP_FN void wmma_multiply(Sum* sums, const A& a, const B& b, Step step) {
-    typedef typename A::traits traits;
+// Adds the product to each element of the result that this lane holds.
+template <class Result, tiles::format F, class A, class B, class Sum>
+HIPIFY_WARP_FN void wmma_multiply(Sum* sums, const A& a, const B& b) {
+    tiles::word<F> rows[A::line_tiles][A::k_tiles], columns[B::line_tiles][B::k_tiles];
+    tiles::sum<F> all[A::line_tiles][B::line_tiles][2];
+    hipify::wmma_words(rows, a), hipify::wmma_words(columns, b);
 #pragma unroll
-    for (int part = 0; part < A::k_tiles * 4; part++) {
-        typename traits::word rows[A::line_tiles], columns[B::line_tiles * 2];
+    for (int i = 0; i < Result::num_elements; i++) all[Result::row_tile(i)][Result::column_tile(i)][i % 2] = sums[i];
+    tiles::multiply_add<F, F>(all, rows, columns);
 #pragma unroll
-        for (int i = 0; i < A::line_tiles; i++)
-            rows[i] = hipify::wmma_fetch(a, A::word_of(i, part / 4), wmma_row(), part % 4);
-#pragma unroll
-        for (int i = 0; i < B::line_tiles * 2; i++)
-            columns[i] = hipify::wmma_fetch(b, B::word_of(i / 2, part / 4), wmma_quarter() * 2 + i % 2, part % 4);
-#pragma unroll
-        for (int i = 0; i < Result::num_elements; i++)
-#pragma unroll
-            for (int k = 0; k < traits::per_word; k++)
-                sums[i] = step(sums[i], traits::at(rows[Result::row_tile(i)], k),
-                               traits::at(columns[Result::column_tile(i) * 2 + i % 2], k));
-    }
+    for (int i = 0; i < Result::num_elements; i++) sums[i] = all[Result::row_tile(i)][Result::column_tile(i)][i % 2];
 }
 
 // Products are exact, and sums are single precision even for a half accumulator.
 struct wmma_arithmetic {
-    HIPIFY_WARP_FN float operator()(float sum, float a, float b) const { return __builtin_fmaf(a, b, sum); }
-    HIPIFY_WARP_FN double operator()(double sum, double a, double b) const { return __builtin_fma(a, b, sum); }
-    HIPIFY_WARP_FN int operator()(int sum, int a, int b) const { return sum + a * b; }
-
     template <class T> HIPIFY_WARP_FN static T start(T c) { return c; }
     HIPIFY_WARP_FN static float start(__half c) { return __half2float(c); }
     HIPIFY_WARP_FN static int start(int) { return 0; }
@@ -146,7 +135,7 @@ HIPIFY_WARP_FN void mma_sync(fragment<accumulator, M, N, K, D>& d, const fragmen
     typename wmma_element<T>::number sums[result::num_elements];
 #pragma unroll
     for (int i = 0; i < result::num_elements; i++) sums[i] = wmma_arithmetic::start(c.x[i]);
-    hipify::wmma_multiply<result>(sums, a, b, wmma_arithmetic());
+    hipify::wmma_multiply<result, wmma_element<T>::format>(sums, a, b);
 #pragma unroll
     for (int i = 0; i < result::num_elements; i++) d.x[i] = wmma_arithmetic::finish(d.x, sums[i], c.x[i], saturate);
 }
@@ -157,9 +146,8 @@ HIPIFY_WARP_FN void bmma_sync(Result& d, const fragment<matrix_a, 8, 8, 128, exp
                               const Result& c, experimental::bmmaBitOp op = experimental::bmmaBitOpXOR,
                               experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
     d = c;
-    hipify::wmma_multiply<Result>(d.x, a, b, [op](unsigned sum, int x, int y) {
-        return int(sum + (op == experimental::bmmaBitOpXOR ? x ^ y : x & y));
-    });
+    if (op == experimental::bmmaBitOpXOR) hipify::wmma_multiply<Result, tiles::bits_xor>(d.x, a, b);
+    else hipify::wmma_multiply<Result, tiles::bits_and>(d.x, a, b);
 }
 
 }  // namespace wmma

@@ -3,7 +3,7 @@
 #ifndef HIPIFY_WMMA_FRAGMENT_H
 #define HIPIFY_WMMA_FRAGMENT_H
 #include "bf16_type.h"
-#include "warp_core.h"
+#include "matrix_format.h"
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
 
@@ -34,28 +34,25 @@ enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
 }  // namespace wmma
 }  // namespace matrix
 
-// How an operand's elements are stored, and what element `i` of a register is worth.
+// How an operand's elements are stored, and what they are summed as.
 template <class T> struct wmma_element;
-#define HIPIFY_ELEMENT(T, Storage, Word, Number, width, worth)                      \
+#define HIPIFY_ELEMENT(T, Storage, Number, name)                                    \
     template <> struct wmma_element<T> {                                            \
+        static constexpr tiles::format format = tiles::name;                        \
         typedef Storage storage;                                                    \
-        typedef Word word;                                                          \
+        typedef tiles::word<format> word;                                           \
         typedef Number number;                                                      \
-        enum { bits = width, per_word = 8 * sizeof(Word) / width };                 \
-        HIPIFY_WARP_FN static Number at(Word all, int i) {                          \
-            Word w = all >> i * width;                                              \
-            return worth;                                                           \
-        }                                                                           \
+        enum { bits = tiles::bits_of(format), per_word = 8 * sizeof(word) / bits }; \
     };
-HIPIFY_ELEMENT(__half, __half, unsigned, float, 16, __builtin_bit_cast(_Float16, (unsigned short)w))
-HIPIFY_ELEMENT(__hip_bfloat16, __hip_bfloat16, unsigned, float, 16, __builtin_bit_cast(float, w << 16))
-HIPIFY_ELEMENT(matrix::wmma::precision::tf32, float, unsigned, float, 32, __builtin_bit_cast(float, w & ~0x1fffu))
-HIPIFY_ELEMENT(double, double, unsigned long long, double, 64, __builtin_bit_cast(double, w))
-HIPIFY_ELEMENT(signed char, signed char, unsigned, int, 8, (signed char)w)
-HIPIFY_ELEMENT(unsigned char, unsigned char, unsigned, int, 8, w & 0xff)
-HIPIFY_ELEMENT(matrix::wmma::experimental::precision::s4, int, unsigned, int, 4, int(w << 28) >> 28)
-HIPIFY_ELEMENT(matrix::wmma::experimental::precision::u4, unsigned, unsigned, int, 4, w & 15)
-HIPIFY_ELEMENT(matrix::wmma::experimental::precision::b1, unsigned, unsigned, int, 1, w & 1)
+HIPIFY_ELEMENT(__half, __half, float, f16)
+HIPIFY_ELEMENT(__hip_bfloat16, __hip_bfloat16, float, bf16)
+HIPIFY_ELEMENT(matrix::wmma::precision::tf32, float, float, tf32)
+HIPIFY_ELEMENT(double, double, double, f64)
+HIPIFY_ELEMENT(signed char, signed char, int, s8)
+HIPIFY_ELEMENT(unsigned char, unsigned char, int, u8)
+HIPIFY_ELEMENT(matrix::wmma::experimental::precision::s4, int, int, s4)
+HIPIFY_ELEMENT(matrix::wmma::experimental::precision::u4, unsigned, int, u4)
+HIPIFY_ELEMENT(matrix::wmma::experimental::precision::b1, unsigned, int, bits_xor)
 #undef HIPIFY_ELEMENT
 
 // A warp is 32 lanes here in both modes. Where it is a whole 64-lane wavefront, both halves hold the same fragments.

@@ -1,7 +1,8 @@
-// PTX's matrix instructions, emulated with shuffles and scalar arithmetic. Fragments have NVIDIA's layout, so they
-// always span 32 lanes: eight groups of four, a group for each row.
+// PTX's matrix instructions. Fragments have NVIDIA's layout, so they always span 32 lanes: eight groups of four, a
+// group for each row.
 #ifndef HIPIFY_PTX_MATRIX_H
 #define HIPIFY_PTX_MATRIX_H
+#include "matrix.h"
 #include "ptx_formats.h"
 #include "ptx_integer.h"
 #include "ptx_memory.h"
@@ -32,8 +33,15 @@ template <dot Trans, int N> HIPIFY_PTX_FN void hipify_ptx_ldmatrix(reg* const (&
     sync_warp();
 #pragma unroll
     for (int i = 0; i < N; i++) {
-        any_word* at = (any_word*)row_part<unsigned>(address, 8 * i + fragment_lane() / 4, fragment_lane() % 4);
-        *d[i] = Trans ? hipify_ptx_movmatrix(*at) : *at;
+        unsigned group = fragment_lane() / 4, place = fragment_lane() % 4;
+        // Transposed, a lane needs half of a word from each of two rows. It reads one, and a lane that needs the other
+        // halves reads the other.
+        unsigned row = Trans ? 2 * place + group % 2 : group, column = Trans ? group / 2 : place;
+        unsigned mine = *(any_word*)row_part<unsigned>(address, 8 * i + row, column);
+        constexpr int flips_group = 0x101f;
+        *d[i] = Trans ? __builtin_amdgcn_perm(__builtin_amdgcn_ds_swizzle(mine, flips_group), mine,
+                                              group % 2 ? 0x03020706 : 0x05040100)
+                      : mine;
     }
     sync_warp();
 }
@@ -59,10 +67,7 @@ template <dot T, int N> HIPIFY_PTX_FN fragment<T, N> to_fragment(const reg (&reg
     return words;
 }
 
-// Sums are floats, doubles or 32-bit integers. Halves come two to a word.
-template <dot T> struct sum_of { typedef real<T> type; };
-template <> struct sum_of<dot_s32> { typedef int type; };
-
+// Halves come two to a word.
 template <dot T, class Words> HIPIFY_PTX_FN real<T> value_at(Words words, int index) {
     if (T == dot_f16) return decode<T>(words[index / 2] >> (index % 2 * 16));
     return decode<T>(words[index]);
@@ -72,43 +77,31 @@ template <dot T, class Words> HIPIFY_PTX_FN void set_value_at(Words& words, int 
     else words[index / 2] |= half_bits(value) << (index % 2 * 16);
 }
 
-// Adds the products of the elements of two words. The hardware ignores the 13 lowest bits of a tf32.
-template <dot A, dot B, dot Logic, class Sum> HIPIFY_PTX_FN Sum add_products(Sum sum, reg a, reg b) {
-    if (A == dot_b1) return sum + __builtin_popcount(hipify_ptx_logic<Logic>(a, b));
-    if (A == dot_tf32) a &= ~0x1fffull, b &= ~0x1fffull;
-#pragma unroll
-    for (int i = 0; i < 32; i += width(A)) {
-        if (is_float(A)) sum = __builtin_elementwise_fma(decode<A>(a >> i), real<A>(decode<B>(b >> i)), real<A>(sum));
-        else sum += field(a, i, width(A), is_signed(A)) * field(b, i, width(A), is_signed(B));
-    }
-    return sum;
+constexpr tiles::format format_of(dot t, dot logic) {
+    return t == dot_f16 ? tiles::f16 : t == dot_bf16 ? tiles::bf16 : t == dot_tf32 ? tiles::tf32
+           : t == dot_e4m3 ? tiles::e4m3 : t == dot_e5m2 ? tiles::e5m2 : t == dot_f64 ? tiles::f64
+           : t == dot_s8 ? tiles::s8 : t == dot_u8 ? tiles::u8 : t == dot_s4 ? tiles::s4 : t == dot_u4 ? tiles::u4
+           : logic == dot_xor ? tiles::bits_xor : tiles::bits_and;
 }
 
-// In every shape, word `k` of B meets word `k` of each 8 rows of A in the same place of a group. It is not inlined,
-// because kernels unroll hundreds of these.
 template <dot Finite, dot D, dot A, dot B, dot C, dot Logic, int ND, int NA, int NB, int NC>
-__attribute__((device, noinline)) fragment<D, ND> multiply(fragment<A, NA> a, fragment<B, NB> b, fragment<C, NC> c) {
-    constexpr int count = 2 * NA / NB;
-    unsigned group = fragment_lane() & ~3, columns = fragment_lane() % 4 * 8;
-    typename sum_of<D>::type sums[count];
+HIPIFY_PTX_FN fragment<D, ND> multiply(fragment<A, NA> a, fragment<B, NB> b, fragment<C, NC> c) {
+    constexpr int M = NA / NB;
+    fragment_word<A> rows[M][NB], columns[1][NB];
+    tiles::sum<format_of(A, Logic)> sums[M][1][2];
 #pragma unroll
-    for (int i = 0; i < count; i++) sums[i] = D == dot_s32 ? 0 : value_at<C>(c, i);
+    for (int i = 0; i < NA; i++) rows[i % M][i / M] = a[i];
 #pragma unroll
-    for (int step = 0; step < 4 * NB; step++) {
-        int k = step / 4, place = step % 4;
-        reg left = from_lane(+b[k], columns + place), right = from_lane(+b[k], columns + 4 + place);
+    for (int i = 0; i < NB; i++) columns[0][i] = b[i];
 #pragma unroll
-        for (int i = 0; i < count; i += 2) {
-            reg row = from_lane(+a[(k * count + i) / 2], group + place);
-            sums[i] = add_products<A, B, Logic>(sums[i], row, left);
-            sums[i + 1] = add_products<A, B, Logic>(sums[i + 1], row, right);
-        }
-    }
+    for (int i = 0; i < 2 * M; i++) sums[i / 2][0][i % 2] = D == dot_s32 ? 0 : value_at<C>(c, i);
+    tiles::multiply_add<format_of(A, Logic), format_of(B, Logic)>(sums, rows, columns);
     fragment<D, ND> d = 0;
 #pragma unroll
-    for (int i = 0; i < count; i++) {
-        if (D == dot_s32) d[i] = hipify_ptx_integer<dot_add, Finite, dot_none, dot_s32>(int(sums[i]), c[i]);
-        else set_value_at<D>(d, i, sums[i]);
+    for (int i = 0; i < 2 * M; i++) {
+        auto total = sums[i / 2][0][i % 2];
+        if (D == dot_s32) d[i] = hipify_ptx_integer<dot_add, Finite, dot_none, dot_s32>(unsigned(total), c[i]);
+        else set_value_at<D>(d, i, total);
     }
     return d;
 }

@@ -26,3 +26,4 @@ using namespace sim;
 #include "control.h"
 #include "floats.h"
 #include "integers.h"
+#include "matrix.h"

@@ -94,6 +94,8 @@ struct Lane {
     u32 id[3];
     Exchange* wave;
     Place* place;
+    // The operands of a matrix instruction: four words each for A and B, and then C, which becomes D.
+    u64 matrices[24];
 };
 
 // Leaves this fiber for another. Inlined, the jump back is predicted for each meeting on its own.

@@ -144,6 +144,7 @@ impl Lowering<'_> {
             ("amdgcn", [pointer]) if name.starts_with("amdgcn.addrspacecast.") => {
                 self.cast_space(result, &format!("{pointer} to {ty}"))
             }
+            (_, all) if starts(&["amdgcn.mfma.", "amdgcn.wmma."]) => self.matrix(result, name, ty, all),
             _ if starts(&NOT_PORTABLE) => self.unsupported(result, ty, &format!("the instruction llvm.{name}")),
             (kind, arguments) => {
                 // Their last argument makes one input undefined.

@@ -13,6 +13,8 @@ use crate::simulate::code_object::Kernel;
 pub struct Lowering<'a> {
     pub values: Values<'a>,
     pub instructions: &'a Instructions,
+    /// The one that the module was compiled for.
+    pub gpu: &'a str,
     /// That of the instruction in hand.
     pub site: u32,
     /// The products of this block that an addition may fuse with.
@@ -28,8 +30,8 @@ pub struct Lowered {
 }
 
 impl<'a> Lowering<'a> {
-    pub fn new(values: Values<'a>, instructions: &'a Instructions) -> Self {
-        Self { values, instructions, site: 0, products: FxHashMap::default(), text: String::new(), temporaries: 0 }
+    pub fn new(values: Values<'a>, instructions: &'a Instructions, gpu: &'a str) -> Self {
+        Self { values, instructions, gpu, site: 0, products: FxHashMap::default(), text: String::new(), temporaries: 0 }
     }
 
     pub fn function(

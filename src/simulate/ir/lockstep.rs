@@ -65,7 +65,7 @@ impl BitOr for Effects {
 }
 
 /// The starts of the intrinsics whose functions in `device/` pause.
-const MEETING: [&str; 18] = [
+const MEETING: [&str; 20] = [
     "ballot",
     "icmp",
     "readlane",
@@ -84,6 +84,8 @@ const MEETING: [&str; 18] = [
     "global.atomic",
     "flat.atomic",
     "ds.fadd",
+    "mfma.",
+    "wmma.",
 ];
 
 pub struct Lockstep<'a> {

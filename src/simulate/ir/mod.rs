@@ -8,6 +8,7 @@ mod debug;
 mod flow;
 mod function;
 mod lockstep;
+mod matrix;
 mod memory;
 mod module;
 mod pieces;

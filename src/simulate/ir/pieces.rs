@@ -29,6 +29,7 @@ pub fn lower(
     places: &mut Places,
 ) -> Result<Vec<(String, String)>, String> {
     let module = Module::parse(ir)?;
+    let gpu = ir.split_once("\"target-cpu\"=\"").and_then(|(_, rest)| rest.split('"').next()).unwrap_or_default();
     let symbols = Symbols::new(&module);
     let lockstep = Lockstep::new(&module, &symbols);
     let values = |dynamic_shared| Values { symbols: &symbols, dynamic_shared, uses: Uses::default() };
@@ -48,7 +49,7 @@ pub fn lower(
     }
     let lowered: Vec<_> = (planned.par_iter().enumerate())
         .map(|(index, (function, kernel, schedule))| {
-            Lowering::new(values(kernel.map_or(0, |it| it.shared_size)), instructions)
+            Lowering::new(values(kernel.map_or(0, |it| it.shared_size)), instructions, gpu)
                 .function(index, function, *kernel, schedule)
         })
         .collect();

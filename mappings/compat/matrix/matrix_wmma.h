@@ -1,0 +1,136 @@
+// A product on the matrix cores of RDNA 3 and 4, where a warp is a wavefront.
+//
+// One instruction takes two tiles of B as its 16 rows, and two tiles of A as its 16 columns.
+#ifndef HIPIFY_MATRIX_WMMA_H
+#define HIPIFY_MATRIX_WMMA_H
+#include "matrix_format.h"
+#if defined(__cplusplus) && defined(__HIP_DEVICE_COMPILE__) && !defined(__SPIRV__)
+// Under -mwavefrontsize64 a compiler has neither.
+#if __has_builtin(__builtin_amdgcn_wmma_f32_16x16x16_f16_w32_gfx12) && defined(__GFX12__)
+#define HIPIFY_WMMA_HALVES 1
+#elif __has_builtin(__builtin_amdgcn_wmma_f32_16x16x16_f16_w32) && defined(__GFX11__)
+#define HIPIFY_WMMA_HALVES 2
+#endif
+#endif
+#ifdef HIPIFY_WMMA_HALVES
+#define HIPIFY_MATRIX_CORES
+extern "C++" {
+namespace hipify {
+namespace tiles {
+
+// Of a line, RDNA 4 has one half in each of two lanes, and RDNA 3 has both halves in both.
+constexpr int halves = HIPIFY_WMMA_HALVES;
+
+constexpr bool cores_take(format f) { return f <= bf16 || f == s8 || f == u8 || (halves == 1 && bits_of(f) == 8); }
+
+// How many of the K words an instruction takes from each of NVIDIA's lanes, and what its own lanes then hold.
+constexpr int words_at_once(format f) { return bits_of(f) / 8; }
+template <format F>
+using line = vector<int, 2 * halves * words_at_once(F)>;
+
+typedef vector<float, 8> floats;
+typedef vector<unsigned, 8> integers;
+
+#if HIPIFY_WMMA_HALVES == 1
+#define HIPIFY_WMMA(name) __builtin_amdgcn_wmma_##name##_w32_gfx12
+#define HIPIFY_WMMA_BYTES(X, Y, types)                                         \
+    HIPIFY_WARP_FN floats wmma(of<X>, of<Y>, floats d, line<X> x, line<Y> y) { \
+        return HIPIFY_WMMA(f32_16x16x16_##types)(x, y, d);                     \
+    }
+HIPIFY_WMMA_BYTES(e4m3, e4m3, fp8_fp8)
+HIPIFY_WMMA_BYTES(e4m3, e5m2, fp8_bf8)
+HIPIFY_WMMA_BYTES(e5m2, e4m3, bf8_fp8)
+HIPIFY_WMMA_BYTES(e5m2, e5m2, bf8_bf8)
+#undef HIPIFY_WMMA_BYTES
+#else
+#define HIPIFY_WMMA(name) __builtin_amdgcn_wmma_##name##_w32
+#endif
+
+HIPIFY_WARP_FN floats wmma(of<f16>, of<f16>, floats d, line<f16> x, line<f16> y) {
+    typedef vector<_Float16, 8 * halves> values;
+    return HIPIFY_WMMA(f32_16x16x16_f16)(values(x), values(y), d);
+}
+
+HIPIFY_WARP_FN floats wmma(of<bf16>, of<bf16>, floats d, line<bf16> x, line<bf16> y) {
+    typedef vector<short, 8 * halves> values;
+    return HIPIFY_WMMA(f32_16x16x16_bf16)(values(x), values(y), d);
+}
+
+template <format X, format Y>
+HIPIFY_WARP_FN integers wmma(of<X>, of<Y>, integers d, line<s8> x, line<s8> y) {
+    return integers(HIPIFY_WMMA(i32_16x16x16_iu8)(X == s8, x, Y == s8, y, vector<int, 8>(d), false));
+}
+#undef HIPIFY_WMMA
+
+// Of two neighbouring lanes, the even one gets both lanes' `first`, and the odd one both lanes' `second`.
+HIPIFY_WARP_FN vector<unsigned, 2> trade(unsigned first, unsigned second) {
+    constexpr int neighbour = 0xb1;
+    unsigned their_first = __builtin_amdgcn_mov_dpp(first, neighbour, 15, 15, true);
+    unsigned their_second = __builtin_amdgcn_mov_dpp(second, neighbour, 15, 15, true);
+    bool is_odd = __lane_id() & 1;
+    return {is_odd ? their_second : first, is_odd ? second : their_first};
+}
+
+// The words from `k` on, of line `g` in the tile `first`, or if `is_second` in the one after.
+template <format F, int Tiles, int K>
+HIPIFY_WARP_FN line<F> gather(const unsigned (&tiles)[Tiles][K], int first, int k, unsigned g, bool is_second) {
+    line<F> words = 0;
+#pragma unroll
+    for (int i = 0; i < words_at_once(F) * halves; i++) {
+        int at = k + i / halves;
+        if (at >= K) break;
+        unsigned source = 4 * g + 2 * (halves == 2 ? i % 2 : __lane_id() / 16);
+        if (Tiles == 1) {
+            words[2 * i] = read_wave_lane(tiles[0][at], source);
+            words[2 * i + 1] = read_wave_lane(tiles[0][at], source + 1);
+        } else {
+            vector<unsigned, 2> both = trade(tiles[first][at], tiles[(first + 1) % Tiles][at]);
+            words[2 * i] = read_wave_lane(+both[0], source + is_second);
+            words[2 * i + 1] = read_wave_lane(+both[1], source + is_second);
+        }
+    }
+    return words;
+}
+
+template <format A, format B, class Sums, class Rows, class Columns>
+HIPIFY_WARP_FN bool on_cores(Sums&, const Rows&, const Columns&, flag<false>) {
+    return false;
+}
+
+template <format A, format B, int M, int N, int K>
+HIPIFY_WARP_FN bool on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], flag<true>) {
+    // Lane 16 * s + i has line `i`, and gets of column `i` the rows 8 * s + r, or on RDNA 3 the rows 2 * r + s.
+    // Those must be column 4 * s + r % 4 of B's tile r / 4.
+    unsigned lane = __lane_id(), i = lane % 16;
+    unsigned s = halves == 1 ? i / 8 : i % 2, r = halves == 1 ? i % 8 : i / 2;
+    unsigned result_source = (lane & 2) * 8 + lane % 2 * 8 + lane / 4;
+#pragma unroll
+    for (int m = 0; m < M; m += 2) {
+#pragma unroll
+        for (int n = 0; n < N; n += 2) {
+            vector<sum<A>, 8> d = 0;
+#pragma unroll
+            for (int k = 0; k < K; k += words_at_once(A))
+                d = wmma(of<B>(), of<A>(), d, gather<B>(b, n, k, 4 * s + r % 4, r / 4),
+                         gather<A>(a, m, k, i % 8, i / 8));
+            integers bits = integers(d);
+#pragma unroll
+            for (int at = 0; at < (N == 1 ? 2 : 4); at++) {
+                int tile = at / 2, e = at % 2;
+                vector<unsigned, 2> both = trade(read_wave_lane(+bits[4 * tile + e], result_source),
+                                                 read_wave_lane(+bits[4 * tile + 2 + e], result_source));
+#pragma unroll
+                for (int h = 0; h < (M == 1 ? 1 : 2); h++)
+                    sums[m + h][n + tile][e] += __builtin_bit_cast(sum<A>, +both[h]);
+            }
+        }
+    }
+    return true;
+}
+
+}  // namespace tiles
+}  // namespace hipify
+}  // extern "C++"
+#undef HIPIFY_WMMA_HALVES
+#endif
+#endif
