@@ -11,7 +11,7 @@ use crate::config::{Settings, Spelling};
 use crate::error::{IoContext, Result};
 use crate::lex::{Kind, Source, WordFilter, encoding};
 use crate::output::{Lock, Manifest, write_if_changed};
-use crate::paths::{links, with_forward_slashes};
+use crate::paths::{Canonical, links, with_forward_slashes};
 use crate::simulate::{LIBRARY, Simulation};
 use crate::{plan, project, toolchain};
 
@@ -66,6 +66,9 @@ fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf], simulate: &
     let arguments = encoding::text(&std::fs::read(request).context("read", request)?);
     let settings = super::request::settings(arguments.lines().filter(|line| !line.is_empty()), request.display())?;
     let mut settings = Settings { spelling: Spelling::Relative, ..settings };
+    // A folder that is missing may appear.
+    let missing = settings.include_dirs.iter().map(Canonical::as_path).filter(|folder| !folder.exists());
+    let awaited: Vec<_> = missing.filter_map(|it| Some(it.ancestors().find(|it| it.exists())?.to_owned())).collect();
     let target = plan::cmake::Target::read(flags, rocm, simulate, &mut settings)?;
     let lock = Lock::take(settings.required_output()?)?;
     let mirror = project::mirror_under(&lock, &settings)?;
@@ -97,7 +100,7 @@ fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf], simulate: &
         write(&format!("{}.sum", entry.output), &(sums(&entry.output, &includes) + &flags))?;
     }
     let originals = mirror.manifest.files.iter().map(|entry| original(&entry.source));
-    let read = originals.chain(settings.files().map(Path::to_owned)).chain(searched(&mirror.looked_at, out));
+    let read = originals.chain(settings.files().map(Path::to_owned)).chain(searched(&mirror.looked_at, awaited, out));
     // So that one which is deleted is made again. CMake knows those of the units as outputs.
     let headers = mirror.manifest.files.iter().filter(|entry| !sources.contains(&original(&entry.source)));
     let read =
@@ -111,8 +114,8 @@ fn translate(request: &Path, rocm: Option<&Path>, flags: &[PathBuf], simulate: &
 }
 
 /// The folders in which a new file or another link would change the translation. Those of the build change all the time.
-fn searched(looked_at: &[String], out: &Path) -> BTreeSet<PathBuf> {
-    let build = out.ancestors().find(|folder| folder.join("CMakeCache.txt").exists()).unwrap_or(out);
+fn searched(looked_at: &[String], awaited: Vec<PathBuf>, out: &Path) -> BTreeSet<PathBuf> {
+    let is_builds = |folder: &Path| folder.starts_with(out) || folder.join("CMakeFiles").exists();
     let folders = |path: &String| {
         let path = PathBuf::from(path);
         if path.is_symlink() {
@@ -122,7 +125,7 @@ fn searched(looked_at: &[String], out: &Path) -> BTreeSet<PathBuf> {
             vec![path]
         }
     };
-    looked_at.iter().flat_map(folders).filter(|it| it.is_dir() && !it.starts_with(build)).collect()
+    looked_at.iter().flat_map(folders).chain(awaited).filter(|it| it.is_dir() && !is_builds(it)).collect()
 }
 
 /// Each file of OUT, with its hash and the others that its directives name.

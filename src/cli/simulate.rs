@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use super::{FAILED, FINDINGS, note, print};
 use crate::config::Options;
-use crate::error::{IoContext, Result};
+use crate::error::{Error, IoContext, Result};
 use crate::host;
 use crate::paths::WorkingFolder;
 use crate::plan::{Base, Choices, Plan, Request};
@@ -78,12 +78,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
         return Ok(FAILED.into());
     }
     let (program, quiet) = (plan.out.as_path().join(link), plan.settings.quiet);
+    let built = host::identity(&program);
     drop(plan);
 
     let (mut runner, mut runs) = (Runner::new(&simulation, &program, &arguments, timeout), Vec::new());
     for gpu in &simulation.gpus {
         if !quiet {
             note(format_args!("running as {gpu}"));
+        }
+        if host::identity(&program) != built {
+            let message = format!("another run has rebuilt {} meanwhile", program.display());
+            return Err(Error::new(message, "run this one again, or give each a folder of its own with -o"));
         }
         runs.push(runner.run(gpu)?);
     }

@@ -21,6 +21,20 @@ pub fn end_with_us(command: &mut Command) -> &mut Command {
     command
 }
 
+/// Ends this process when nobody reads its standard output any more. ninja starts a step in a process group of its own,
+/// so nothing else tells it that ninja was killed.
+pub fn end_with_our_reader() {
+    #[cfg(unix)]
+    std::thread::spawn(|| {
+        use rustix::event::{PollFd, PollFlags, poll};
+        let stdout = std::io::stdout();
+        let mut watched = [PollFd::new(&stdout, PollFlags::empty())];
+        if rustix::io::retry_on_intr(|| poll(&mut watched, None)).is_ok() && watched[0].revents() == PollFlags::ERR {
+            let _ = rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::TERM);
+        }
+    });
+}
+
 /// On Windows, all that this process starts is ended if it is killed while this lasts.
 pub struct Family(#[cfg(windows)] Option<super::job::Job>);
 

@@ -13,15 +13,17 @@ mod scratch;
 #[cfg(windows)]
 mod short_names;
 mod signals;
+mod temporary;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use children::{Family, end_with_us};
+pub use children::{Family, end_with_our_reader, end_with_us};
 pub use lock::{is_still, lock_file, lock_folder, open_lock};
 pub use memory::{MemoryMeter, available_memory};
 pub use probe::output_within;
 pub use scratch::Scratch;
+pub use temporary::Temporaries;
 
 use crate::error::{Error, Result};
 

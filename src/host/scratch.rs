@@ -2,33 +2,31 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
+use super::Temporaries;
 use crate::error::{IoContext, Result};
-
-static ALL: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub struct Scratch {
     path: PathBuf,
+    watched: Temporaries,
     /// Tells a folder that is in use from one that a killed run left.
     _lock: Option<fs::File>,
 }
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        Self::make(|| random("hipify-rs-"))
+        random("hipify-rs-")
     }
 
     /// One of this name, unless another process has that.
     pub fn named(name: &str) -> Result<Self> {
-        Self::make(|| take(std::env::temp_dir().join(name)).map_or_else(|| random(name), Ok))
+        take(std::env::temp_dir().join(name)).map_or_else(|| random(name), Ok)
     }
 
-    fn make(create: impl FnOnce() -> Result<Self>) -> Result<Self> {
-        static WATCH: Once = Once::new();
-        WATCH.call_once(|| super::signals::before_ending(remove_all));
-        let mut all = all();
-        create().inspect(|scratch| all.push(scratch.path.clone()))
+    fn at(path: PathBuf, lock: Option<fs::File>) -> Self {
+        let watched = Temporaries::default();
+        watched.add(&path, || ());
+        Self { path, watched, _lock: lock }
     }
 
     pub fn path(&self) -> &Path {
@@ -44,32 +42,14 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        let mut all = all();
-        let _ = fs::remove_dir_all(&self.path);
-        all.retain(|path| *path != self.path);
+        self.watched.settle(|| drop(fs::remove_dir_all(&self.path)));
     }
-}
-
-fn all() -> MutexGuard<'static, Vec<PathBuf>> {
-    ALL.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The list stays locked, so that no other thread makes another folder or ends the process first.
-fn remove_all() {
-    let all = all();
-    for path in all.iter() {
-        // Another thread may still be writing there, which a new name stops.
-        let aside = path.with_extension(std::process::id().to_string());
-        let path = fs::rename(path, &aside).map_or(path, |()| &aside);
-        let _ = fs::remove_dir_all(path);
-    }
-    std::mem::forget(all);
 }
 
 fn random(prefix: &str) -> Result<Scratch> {
     let folder =
         tempfile::Builder::new().prefix(prefix).tempdir().context("create a folder in", std::env::temp_dir())?;
-    Ok(Scratch { path: folder.keep(), _lock: None })
+    Ok(Scratch::at(folder.keep(), None))
 }
 
 /// It also takes over, and empties, one that a killed run of this user's left.
@@ -84,10 +64,10 @@ fn take(path: PathBuf) -> Option<Scratch> {
         let entry = entry.ok()?.path();
         fs::remove_file(&entry).or_else(|_| fs::remove_dir_all(&entry)).ok()?;
     }
-    Some(Scratch { path, _lock: Some(lock) })
+    Some(Scratch::at(path, Some(lock)))
 }
 
 #[cfg(not(unix))]
 fn take(path: PathBuf) -> Option<Scratch> {
-    fs::create_dir(&path).ok().map(|()| Scratch { path, _lock: None })
+    fs::create_dir(&path).ok().map(|()| Scratch::at(path, None))
 }

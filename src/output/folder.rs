@@ -16,6 +16,7 @@ use super::staging::{self, Staging};
 use super::state::{self, Stamp, Watched};
 use super::{Lock, MANIFEST, Manifest, atomic};
 use crate::error::{Error, IoContext, Result};
+use crate::host::Temporaries;
 use crate::paths::joined;
 
 const STATE: &str = "state";
@@ -27,6 +28,7 @@ pub struct Output<'a> {
     // Before the journal, which must outlast what it names.
     pending: Mutex<Pending>,
     journal: Journal,
+    temporaries: Temporaries,
 }
 
 #[derive(Default)]
@@ -68,7 +70,7 @@ impl<'a> Output<'a> {
                 owned.add(&name, hash);
             }
         }
-        Ok(Self { lock, force, owned, pending: Mutex::default(), journal })
+        Ok(Self { lock, force, owned, pending: Mutex::default(), journal, temporaries: Temporaries::default() })
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -108,7 +110,8 @@ impl<'a> Output<'a> {
         }
         self.journal.add([(name, journal::BEGUN)])?;
         let temporary = self.pending().staging.start(&path);
-        create(&temporary).or_else(|error| fs::remove_file(&temporary).map_or(Err(error), |()| create(&temporary)))
+        let again = |error| fs::remove_file(&temporary).map_or(Err(error), |()| create(&temporary));
+        self.temporaries.add(&temporary, || create(&temporary).or_else(again))
     }
 
     /// Gives where the folder is until [`Self::publish`], if that is not its place.
@@ -136,8 +139,10 @@ impl<'a> Output<'a> {
                 }
             }
         };
-        if staged.is_some() || !path.exists() {
-            fs::create_dir(staged.as_ref().unwrap_or(&path)).context("create", &path)?;
+        match &staged {
+            Some(staged) => self.temporaries.add(staged, || fs::create_dir(staged)).context("create", &path)?,
+            None if !path.exists() => fs::create_dir(&path).context("create", &path)?,
+            None => {}
         }
         Ok(pending.folders.entry(name.to_owned()).or_insert(staged.map(Arc::from)).clone())
     }
@@ -155,7 +160,7 @@ impl<'a> Output<'a> {
         manifest.found = found;
         self.journal.add(manifest.ours())?;
         self.journal.keep();
-        staging.publish()
+        self.temporaries.settle(|| staging.publish())
     }
 
     /// Removes an output if it is still as we wrote it. True if it is gone.

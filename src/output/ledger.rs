@@ -1,23 +1,23 @@
 //! What building has written in OUT, by the rule of [`super::ownership`]. Several steps add to it at once.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::io::ErrorKind;
+use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::journal::{BEGUN, Journal};
+use super::binary::hash_of;
+use super::journal::Journal;
 use super::ownership::{Owned, place, refuse_links};
 use super::{Lock, atomic};
 use crate::error::{Error, IoContext, Result};
+use crate::host::Temporaries;
 use crate::paths::Canonical;
 
 /// The folder in OUT where building keeps its own files.
 pub const PLAN_STATE: &str = ".hipify-plan";
 
-/// Stands for the hash of any binary, so that ours stay ours when they are stripped, patched or signed.
-const BINARY: u64 = 1;
 /// Says that the earlier records of a name no longer hold.
 const VOID: u64 = 2;
 /// The name of the record that says that the ledger is complete.
@@ -58,7 +58,7 @@ impl Ledger {
             if path.is_dir() {
                 return Err(Error::io("write", &path, &ErrorKind::IsADirectory.into()));
             }
-            let is_ours = |hash| owned.holds(name, hash) || owned.holds(name, BEGUN);
+            let is_ours = |hash| owned.holds(name, hash) || self.mark(name).exists();
             let serves = |hash| !force && text.map(xxh3_64) == Some(hash);
             if path.symlink_metadata().is_ok() && !hash_of(&path).is_some_and(|hash| is_ours(hash) || serves(hash)) {
                 conflicts.push(name.to_owned());
@@ -84,34 +84,34 @@ impl Ledger {
         records.sort_unstable();
         let path = path_in(&self.root);
         path.parent().iter().try_for_each(|folder| fs::create_dir_all(folder).context("create", folder))?;
-        atomic::write_if_changed(&path, &Journal::text([(COMPLETE, BINARY)].into_iter().chain(records)))?;
+        atomic::write_if_changed(&path, &Journal::text([(COMPLETE, 0)].into_iter().chain(records)))?;
         files.iter().try_for_each(|(name, text)| atomic::write_if_changed(&place(&self.root, name), text).map(drop))
     }
 
-    /// Has another program write files that were claimed. If it is killed, whatever it leaves there is ours.
+    /// Has another program write files that were claimed. If this process is stopped they are removed, and if it is
+    /// killed outright, what is left there counts as ours.
     pub fn have_made<T>(&self, names: &[String], make: impl FnOnce() -> T) -> Result<T> {
-        self.journal.add(names.iter().map(|name| (&name[..], BEGUN)))?;
+        let unfinished = Temporaries::default();
+        for name in names {
+            let (path, mark) = (place(&self.root, name), self.mark(name));
+            unfinished.add(&path, || ());
+            unfinished.add(&mark, || fs::write(&mark, "")).context("write", &mark)?;
+        }
         let result = make();
         let made = names.iter().map(|name| (&name[..], hash_of(&place(&self.root, name)).unwrap_or(VOID)));
-        self.journal.add(made.flat_map(|(name, hash)| [(name, VOID), (name, hash)])).and(Ok(result))
+        unfinished.settle(|| {
+            self.journal.add(made.flat_map(|(name, hash)| [(name, VOID), (name, hash)]))?;
+            names.iter().for_each(|name| drop(fs::remove_file(self.mark(name))));
+            Ok(result)
+        })
+    }
+
+    /// The file that exists while another program writes this one.
+    fn mark(&self, name: &str) -> PathBuf {
+        path_in(&self.root).with_file_name(format!("linking-{:016x}", xxh3_64(name.as_bytes())))
     }
 }
 
 fn path_in(root: &Canonical) -> PathBuf {
     root.as_path().join(PLAN_STATE).join("written")
-}
-
-/// `None` for anything but a regular file.
-fn hash_of(path: &Path) -> Option<u64> {
-    path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
-    if is_binary(path) { Some(BINARY) } else { fs::read(path).ok().map(|bytes| xxh3_64(&bytes)) }
-}
-
-/// Whether a file is a program or a library.
-pub fn is_binary(path: &Path) -> bool {
-    let mut head = [0; 7];
-    let starts: [&[u8]; 4] = [b"\x7fELF", b"MZ", b"!<arch>", b"!<thin>"];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
-        && starts.iter().any(|start| head.starts_with(start))
 }

@@ -1,6 +1,7 @@
 //! Writing files: atomically, only what differs, and never over one that is not ours.
 
 mod atomic;
+mod binary;
 mod folder;
 mod journal;
 mod ledger;
@@ -12,8 +13,9 @@ mod staging;
 mod state;
 
 pub use atomic::{is_temporary, rename, write_if_changed};
+pub use binary::{hash_of, is_binary};
 pub use folder::{Output, Written};
-pub use ledger::{Ledger, PLAN_STATE, is_binary};
+pub use ledger::{Ledger, PLAN_STATE};
 pub use lock::{Lock, PRIVATE, StepLock};
 pub use manifest::{Entry, FolderKind, IncludeDir, MANIFEST, Manifest, outputs_in, records_in};
 pub use ownership::{Inputs, refuse_inputs, refuse_links};

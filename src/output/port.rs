@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ownership::{place, refuse_links, stays_inside};
-use super::{Lock, PRIVATE, atomic};
+use super::{Lock, MANIFEST, PRIVATE, atomic};
 use crate::error::{Error, IoContext, Result};
+use crate::host::Temporaries;
 use crate::paths::spelled_from;
 
 const FORMAT: u32 = 1;
@@ -34,10 +35,11 @@ struct Record {
     report: serde_json::Value,
 }
 
-/// Names are relative to the locked folder. A step is done when the target's temporary file is gone.
+/// Names are relative to the locked folder.
 #[derive(Serialize, Deserialize)]
 struct Step {
     target: String,
+    hash: u64,
     replaced: Option<Replaced>,
 }
 
@@ -65,7 +67,7 @@ pub fn backup_of(source: &Path, original: &[u8]) -> PathBuf {
         name.push(if number == 0 { ".prehip".to_owned() } else { format!(".prehip.{number}") });
         PathBuf::from(name)
     };
-    let holds = |path: &Path| fs::read(path).is_ok_and(|held| held == original);
+    let holds = |path: &Path| holds(path, xxh3_64(original));
     let serves = |path: &PathBuf| fs::symlink_metadata(path).map_or(true, |found| found.is_file() && holds(path));
     (0..).map(numbered).find(serves).expect("the numbers do not end")
 }
@@ -81,26 +83,37 @@ pub fn apply(lock: &Lock, changes: &[Change], report: &impl Serialize) -> Result
         backup: name(&backup_of(source, original)),
         hash: xxh3_64(original),
     };
-    let steps = changes.iter().map(|it| Step { target: name(&it.target), replaced: it.source.map(replaced) }).collect();
-    let record = Record { format: FORMAT, steps, report: serde_json::json!(report) };
+    let step =
+        |it: &Change| Step { target: name(&it.target), hash: xxh3_64(it.text), replaced: it.source.map(replaced) };
+    let record =
+        Record { format: FORMAT, steps: changes.iter().map(step).collect(), report: serde_json::json!(report) };
+    let (draft, temporaries) = (lock.private(DRAFT), Temporaries::default());
     let prepare = || {
-        let draft = lock.private(DRAFT);
-        atomic::write(&draft, serde_json::json!(record).to_string().as_bytes())?;
-        changes.iter().zip(&record.steps).try_for_each(|(change, step)| step.prepare(lock, change))?;
-        record.steps.iter().try_for_each(|step| step.check(lock, "run the command again"))?;
-        atomic::rename(&draft, &lock.private(RECORD)).context("write", &draft)
+        let own = if lock.root.as_path().join(MANIFEST).exists() { draft.clone() } else { lock.private("") };
+        temporaries.add(&own, || atomic::write(&draft, serde_json::json!(record).to_string().as_bytes()))?;
+        changes.iter().zip(&record.steps).try_for_each(|(change, step)| step.prepare(lock, change, &temporaries))?;
+        record.steps.iter().try_for_each(|step| step.check(lock, "run the command again"))
     };
-    prepare().inspect_err(|_| discard_draft(lock))?;
-    record.finish(lock)
+    let prepared = prepare();
+    temporaries.settle(|| {
+        let commit = |()| atomic::rename(&draft, &lock.private(RECORD)).context("write", &draft);
+        prepared.and_then(commit).inspect_err(|_| discard_draft(lock))?;
+        record.finish(lock)
+    })
 }
 
-/// Finishes the port that was stopped in this folder, if one was, and gives its report.
+/// Finishes the port that was stopped in this folder, if one was, and gives its report. If somebody has begun to undo
+/// that port, as with `git checkout` or `git clean`, the rest is undone too.
 pub fn resume(lock: &Lock) -> Result<Option<serde_json::Value>> {
     let path = lock.private(RECORD);
     if !path.exists() {
         return Ok(None);
     }
     let record = Record::read(&path)?;
+    if record.steps.iter().any(|step| step.is_undone(lock)) {
+        record.steps.iter().try_for_each(|step| step.undo(lock))?;
+        return fs::remove_file(&path).context("remove", &path).and(Ok(None));
+    }
     let help = "move it away, run the command again, and then make your change in the ported file";
     record.steps.iter().try_for_each(|step| step.check(lock, help))?;
     record.finish(lock).and(Ok(Some(record.report)))
@@ -116,6 +129,10 @@ fn discard_draft(lock: &Lock) {
     }
     atomic::clear_temporary(&draft);
     let _ = fs::remove_file(draft);
+}
+
+fn holds(path: &Path, hash: u64) -> bool {
+    fs::read(path).is_ok_and(|held| xxh3_64(&held) == hash)
 }
 
 impl Record {
@@ -139,15 +156,19 @@ impl Step {
         self.replaced.iter().flat_map(|it| [&it.source[..], &it.backup]).chain([&self.target[..]])
     }
 
-    fn prepare(&self, lock: &Lock, change: &Change) -> Result<()> {
+    fn prepare(&self, lock: &Lock, change: &Change, temporaries: &Temporaries) -> Result<()> {
         let folder = self.target.rsplit_once('/').map_or("", |(folder, _)| folder);
         refuse_links(&lock.root, folder)?;
-        fs::create_dir_all(place(&lock.root, folder)).context("create", place(&lock.root, folder))?;
+        let folder = place(&lock.root, folder);
+        if !folder.exists() {
+            temporaries.add(&folder, || fs::create_dir_all(&folder)).context("create", &folder)?;
+        }
         let source = change.source.map(|(source, _)| fs::metadata(source).context("read", source)).transpose()?;
         let make = |name: &str, text: &[u8]| {
             let path = place(&lock.root, name);
             atomic::clear_temporary(&path);
-            let mut file = fs::File::create_new(atomic::temporary(&path)).context("write", &path)?;
+            let temporary = atomic::temporary(&path);
+            let mut file = temporaries.add(&temporary, || fs::File::create_new(&temporary)).context("write", &path)?;
             source.iter().try_for_each(|it| file.set_permissions(it.permissions())).context("write", &path)?;
             file.write_all(text).context("write", &path)
         };
@@ -160,6 +181,32 @@ impl Step {
         make(&self.target, change.text)
     }
 
+    fn is_due(&self, lock: &Lock) -> bool {
+        atomic::temporary(&place(&lock.root, &self.target)).exists()
+    }
+
+    /// Whether it is neither still to do nor done.
+    fn is_undone(&self, lock: &Lock) -> bool {
+        let original = self.replaced.as_ref().filter(|it| holds(&place(&lock.root, &it.source), it.hash));
+        !self.is_due(lock) && (original.is_some() || !place(&lock.root, &self.target).exists())
+    }
+
+    /// A ported file that was edited since stays.
+    fn undo(&self, lock: &Lock) -> Result<()> {
+        self.names().for_each(|name| atomic::clear_temporary(&place(&lock.root, name)));
+        let target = place(&lock.root, &self.target);
+        let Some(replaced) = &self.replaced else { return Ok(()) };
+        let [source, backup] = [&replaced.source, &replaced.backup].map(|name| place(&lock.root, name));
+        let is_ported = holds(&target, self.hash);
+        if (is_ported || !target.exists()) && (source == target || !source.exists()) && holds(&backup, replaced.hash) {
+            atomic::rename(&backup, &source).context("write", &source)?;
+        }
+        if is_ported && source != target && source.exists() {
+            fs::remove_file(&target).context("remove", &target)?;
+        }
+        Ok(())
+    }
+
     /// Fails if the step is still to do, and would lose what somebody has written meanwhile.
     fn check(&self, lock: &Lock, help: &str) -> Result<()> {
         let at = |name: &str| place(&lock.root, name);
@@ -167,13 +214,11 @@ impl Step {
             let Ok(found) = at(name).symlink_metadata() else { return false };
             match &self.replaced {
                 Some(it) if it.source == *name && found.is_symlink() => false,
-                Some(it) if it.source == *name || it.backup == *name => {
-                    !fs::read(at(name)).is_ok_and(|held| xxh3_64(&held) == it.hash)
-                }
+                Some(it) if it.source == *name || it.backup == *name => !holds(&at(name), it.hash),
                 _ => true,
             }
         };
-        let is_due = atomic::temporary(&at(&self.target)).exists();
+        let is_due = self.is_due(lock);
         match self.names().filter(|_| is_due).find(is_in_the_way) {
             Some(name) => Err(Error::new(format!("{} has changed since the port began", at(name).display()), help)),
             None => Ok(()),
@@ -183,7 +228,7 @@ impl Step {
     /// It may be stopped anywhere, and run again.
     fn finish(&self, lock: &Lock) -> Result<()> {
         let target = place(&lock.root, &self.target);
-        if !atomic::temporary(&target).exists() {
+        if !self.is_due(lock) {
             return Ok(());
         }
         if let Some(replaced) = &self.replaced {

@@ -45,6 +45,11 @@ impl Stamp {
         fs::metadata(path).map_or(Self::MISSING, |metadata| Self::of(&metadata))
     }
 
+    /// Whether it changed after this time, and not in the future.
+    pub fn is_since(self, time: SystemTime) -> bool {
+        nanoseconds(time) < self.changed && self.changed <= nanoseconds(SystemTime::now())
+    }
+
     fn digest(self) -> u64 {
         self.content ^ self.changed
     }

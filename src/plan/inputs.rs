@@ -22,6 +22,7 @@ pub fn gather(settings: &mut Settings, targets: &[TargetSpec], layers: &Layers, 
             tools.architectures_for(&cuda)?;
             if cuda.language == Some(Language::Hip) && !sources.is_empty() {
                 let is_host = |file: &PathBuf| matches!(Language::of(file), Some(Language::Cxx | Language::C));
+                crate::project::use_threads(settings);
                 let files = crate::project::files_in(sources, settings)?;
                 settings.cuda_files.extend(files.into_iter().filter(is_host));
             }

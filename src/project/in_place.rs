@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{Mode, Translated, Translation, Unit, walk};
-use crate::config::Settings;
+use crate::config::{Settings, source_path};
 use crate::diagnostic::FileFindings;
 use crate::error::{Error, Result};
 use crate::mappings::{compat, flags};
-use crate::output::Lock;
 use crate::output::port::{self, Change};
+use crate::output::{Lock, digest};
 use crate::paths::{Canonical, spelled_from};
 use crate::translate::{Context, Role};
 
@@ -25,6 +25,8 @@ pub struct Ported {
     /// What was asked for: the sources as their common parent sees them, and a digest of the flags.
     sources: Vec<String>,
     flags: u64,
+    /// A digest of the files in its folders.
+    listing: u64,
 }
 
 /// Gives the sources' common parent too.
@@ -64,7 +66,9 @@ pub fn in_place(settings: &Settings, flags: u64) -> Result<(Canonical, Ported)> 
         }
     }
     let sources = settings.sources.iter().map(|source| spelled_from(source, &root)).collect();
-    let ported = Ported { files: files.len(), changed: changes.len() - support, units, findings, sources, flags };
+    let listing = listing(&settings.sources)?;
+    let ported =
+        Ported { files: files.len(), changed: changes.len() - support, units, findings, sources, flags, listing };
     port::apply(&lock, &changes, &ported)?;
     Ok((root, ported))
 }
@@ -85,5 +89,14 @@ pub fn finish_in_place(named: &[PathBuf], flags: u64) -> Result<Option<(Canonica
     let is_covered = |source: &Canonical| asked.iter().any(|it| source.as_path().starts_with(it));
     // A shell leaves a pattern such as `*.cu` as it is once nothing matches.
     let is_done = ported.flags == flags && named.iter().all(|it| is_covered(it) || !it.as_path().exists());
-    Ok(is_done.then_some((root, ported)))
+    Ok((is_done && listing(&asked)? == ported.listing).then_some((root, ported)))
+}
+
+/// It is the same before a port and after.
+fn listing(sources: &[PathBuf]) -> Result<u64> {
+    let folders: Vec<_> = sources.iter().filter(|it| it.is_dir()).filter_map(|it| source_path(it).ok()).collect();
+    let files = if folders.is_empty() { Vec::new() } else { super::files_in(&folders, &Settings::default())? };
+    let mut names: Vec<_> = files.iter().filter_map(|file| file.file_stem()).collect();
+    names.sort_unstable();
+    Ok(digest(names))
 }

@@ -114,7 +114,6 @@ pub fn use_threads(settings: &Settings) {
 
 /// The C-family files in these sources, as translation finds them.
 pub fn files_in(sources: &[PathBuf], settings: &Settings) -> Result<Vec<PathBuf>> {
-    use_threads(settings);
     let whole = Settings { sources: sources.to_vec(), output: settings.output.clone(), ..Settings::default() };
     Ok(walk::walk(&whole, true)?.1.files.iter().map(tree::File::path).collect())
 }

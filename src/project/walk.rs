@@ -57,6 +57,10 @@ pub fn walk(settings: &Settings, follow_links: bool) -> Result<(Tree, Found)> {
     let glob_base = glob_base(settings);
     let mut found = Found::default();
     let mut named = Vec::new();
+    let mut around = settings.sources.iter().flat_map(|source| source.ancestors().skip(1));
+    if let Some(folder) = around.find(|folder| tree.exists(&output::port::record_in(folder))) {
+        return Err(output::port::unfinished(folder));
+    }
     for source in &settings.sources {
         if source.is_dir() {
             found.folders.push(Visit {

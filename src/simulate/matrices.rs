@@ -38,10 +38,11 @@ impl<'a> Name<'a> {
 
 /// The number of the instruction that an intrinsic becomes on this GPU.
 pub fn find(gpu: &str, intrinsic: &str) -> Option<usize> {
-    // The calculator has no gfx950. That and gfx90a lay out as gfx942 does the instructions that they share with it.
+    // gfx90a and gfx950 lay out as gfx942 does the instructions that they share with it.
     let architectures: &[&str] = match gpu {
         "gfx90a" => &["cdna2", "cdna3"],
-        "gfx942" | "gfx950" => &["cdna3"],
+        "gfx942" => &["cdna3"],
+        "gfx950" => &["cdna4", "cdna3"],
         _ if gpu.starts_with("gfx11") => &["rdna3"],
         _ if gpu.starts_with("gfx120") => &["rdna4"],
         _ => &[],

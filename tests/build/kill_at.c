@@ -1,6 +1,6 @@
 // Preloaded into hipify-rs, it counts the calls that change the disk, across all its processes, and stops at one.
 // STOP_COUNT names a file that gains a byte for each call. Call number STOP_AT kills its process, or with STOP_BY=full
-// it fails as on a full disk, and so does each later call that needs space.
+// it fails as on a full disk, and so does each later call that needs space. STOP_BY=term only asks it to end.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <errno.h>
@@ -23,7 +23,10 @@ static int fails(int needs_space) {
         errno = ENOSPC;
         return needs_space && number >= atol(at);
     }
-    if (number == atol(at)) raise(SIGKILL);
+    if (number == atol(at)) {
+        kill(getpid(), by && strcmp(by, "term") == 0 ? SIGTERM : SIGKILL);
+        usleep(50000);
+    }
     return 0;
 }
 

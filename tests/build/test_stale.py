@@ -59,6 +59,42 @@ def test_headers_that_are_not_translated_count_too(preprocessed, again):
     assert build() == ["first"]
 
 
+@pytest.mark.parametrize(
+    ("text", "new"),
+    [
+        ("#define HAS(x) __has_include(x)\n#if HAS(<opt.h>)\n#include <opt.h>\n#endif\n", "first/inc/opt.h"),
+        ("#include <../x.h>\n", "first/x.h"),
+        ("#include <y.h>\n", "listed/y.h"),
+    ],
+)
+def test_a_header_is_noticed_however_it_is_looked_for(preprocessed, again, text, new):
+    for name in ["first/inc/other.h", "second/inc/other.h", "second/x.h", "listed/other.h", "last/y.h"]:
+        preprocessed.write(name, "")
+    preprocessed.write("src/k.cu", text)
+    preprocessed.env["CPATH"] = f"{preprocessed.path}/listed:{preprocessed.path}/last"
+    build = again("-isystem", "first/inc", "-isystem", "second/inc")
+    preprocessed.write(new, "found\n")
+    assert build() == ["found"]
+
+
+def test_a_file_that_a_step_writes_is_not_its_input(preprocessed):
+    for text in ["first\n", "second\n"]:
+        preprocessed.write("src/k.cu", text)
+        preprocessed.hipify(*BUILD, "--", "-Xlinker", "-Map=l.map")
+    assert "no work to do" in preprocessed.run("ninja", "-C", "out")
+
+
+def test_a_library_of_an_earlier_target_is_made_first(preprocessed):
+    core = "[[target]]\nlink = 'libcore.a'\nkind = 'shared'\nsources = ['core.cu']\n"
+    app = "[[target]]\nlink = 'app'\nsources = ['app.cu']\nlibraries = ['core']\nlibrary-dirs = ['out']\n"
+    preprocessed.write("hipify.toml", f"output = 'out'\n{core}{app}")
+    preprocessed.write("app.cu", "app\n")
+    for text in ["first", "second"]:
+        preprocessed.write("core.cu", text)
+        preprocessed.hipify("build")
+        assert preprocessed.read("out/app").split() == ["app", text]
+
+
 def test_a_library_that_l_names_is_linked_again(preprocessed, again):
     preprocessed.write("src/k.cu", "unit\n")
     preprocessed.write("second/libx.a", "old\n")
@@ -68,6 +104,15 @@ def test_a_library_that_l_names_is_linked_again(preprocessed, again):
     assert (build(), preprocessed.compiled()) == (["unit", "new"], [])
     preprocessed.write("first/libx.a", "nearer\n")
     assert build() == ["unit", "nearer"]
+
+
+def test_a_library_on_the_environments_path_is_linked_again(preprocessed, again):
+    preprocessed.write("src/k.cu", "unit\n")
+    preprocessed.write("listed/libx.a", "old\n")
+    preprocessed.env["LIBRARY_PATH"] = str(preprocessed.path / "listed")
+    build = again("-lx")
+    preprocessed.write("listed/libx.a", "new\n")
+    assert build() == ["unit", "new"]
 
 
 def test_a_new_compiler_compiles_again(preprocessed, again):
@@ -110,6 +155,9 @@ def test_no_name_makes_the_real_compilers_build_for_ever(project):
     assert "no work to do" in project.run("ninja", "-C", "out", "-d", "explain")
     # A binary stays ours when it is stripped.
     project.run("strip", "out/array")
+    assert "no work to do" in project.hipify(*build)
     for name in names:
         project.write(f"odd/{name}/trail ", "#warning edited\n")
     assert project.hipify(*build).count("warning: #warning edited") == len(names)
+    project.run("cp", "/bin/true", "out/array")
+    assert "array was edited by hand" in project.hipify(*build, code=2)

@@ -10,6 +10,7 @@ import time
 import pytest
 
 BUILD = ["build", "src", "-o", "out", "-q", "--link"]
+LOCK = [".hipify", ".hipify/lock"]
 
 
 def wait_until(condition):
@@ -66,11 +67,12 @@ def test_a_build_keeps_out_to_itself_until_it_has_linked(preprocessed, second):
     assert "from_b" in preprocessed.read("out/a.hip")
 
 
+@pytest.mark.parametrize("kill", [os.kill, os.killpg])
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-def test_a_killed_build_takes_its_compilers_along(preprocessed, ending):
+def test_a_killed_build_takes_its_compilers_along(preprocessed, ending, kill):
     preprocessed.write("src/k.cu", "int old_code;\n")
     first = Held(preprocessed, preprocessed.binary, *BUILD, "l.so")
-    first.process.send_signal(ending)
+    kill(first.process.pid, ending)
     assert first.process.wait() == -ending
     wait_until(first.compiler_has_ended)
     preprocessed.write("src/k.cu", "int new_code;\n")
@@ -81,7 +83,7 @@ def test_a_killed_build_takes_its_compilers_along(preprocessed, ending):
 def test_a_build_waits_for_the_compiler_that_a_killed_ninja_left(preprocessed):
     preprocessed.write("src/k.cu", "int old_code;\n")
     preprocessed.hipify("plan", *BUILD[1:], "l.so")
-    first = Held(preprocessed, "ninja", "-C", "out")
+    first = Held(preprocessed, "ninja", "-C", "out", DEAF="1")
     first.process.kill()
     first.process.wait()
     preprocessed.write("src/k.cu", "int new_code;\n")
@@ -136,7 +138,7 @@ def unported(folder):
     folder.link("src/z.cu", "b.cu")
 
 
-@pytest.mark.parametrize("by", ["kill", "full"])
+@pytest.mark.parametrize("by", ["kill", "full", "term"])
 @pytest.mark.parametrize("sources", ["src", "src/*.cu src/*.h"])
 def test_a_port_in_place_ends_the_same_wherever_it_was_stopped(preprocessed, sources, by):
     command = ["sh", "-c", f'exec "$0" {sources} --in-place', preprocessed.binary]
@@ -152,9 +154,12 @@ def test_a_port_in_place_ends_the_same_wherever_it_was_stopped(preprocessed, sou
         left = preprocessed.tree("src")
         if by == "full":
             assert left == (before if stopped.returncode else after), at
+        elif by == "term":
+            assert {name: held for name, held in left.items() if name not in LOCK} in (before, after), at
         elif ".hipify/port.json" in left:
             halves += 1
-            assert "half ported" in preprocessed.hipify("check", ".", code=2)
+            for source in [".", "src/hipify.flags" if "hipify.flags" in left else "src"]:
+                assert "half ported" in preprocessed.hipify("check", source, code=2)
         # Past its last rename the port is whole, and a pattern for `.cu` files matches none.
         if ".hipify/port.json" in left or "k.cu" in left:
             again = preprocessed.attempt(*command)
@@ -162,7 +167,37 @@ def test_a_port_in_place_ends_the_same_wherever_it_was_stopped(preprocessed, sou
             assert preprocessed.tree("src") == after, at
         else:
             assert {name: held for name, held in left.items() if not name.startswith(".hipify")} == after, at
-    assert at > 15 and (halves > 8 or by == "full")
+    assert at > 15 and (halves > 8 or by != "kill")
+
+
+@pytest.mark.parametrize(
+    "undo", ["git checkout -q . && git clean -fq", "git checkout -q .", "git clean -fq -e '*.hip' -e '*.prehip'"]
+)
+def test_a_stopped_port_that_git_has_undone_starts_again(preprocessed, undo):
+    for name in ["a.cu", "b.cu", "c.h"]:
+        preprocessed.write(f"src/{name}", "cudaStream_t s;\n")
+    preprocessed.run("sh", "-c", "git init -q && git add src")
+    preprocessed.hipify("src", "--in-place")
+    after = preprocessed.tree("src")
+    for at in itertools.count(1):
+        preprocessed.run("sh", "-c", "git checkout -q . && git clean -fdq")
+        preprocessed.stop(preprocessed.binary, "src", "--in-place", at=at)
+        if "a.hip" in preprocessed.tree("src"):
+            break
+    preprocessed.run("sh", "-c", undo)
+    preprocessed.hipify("src", "--in-place")
+    assert preprocessed.tree("src") == after
+
+
+def test_an_interrupted_translation_leaves_no_temporary_files(preprocessed):
+    for at in itertools.count(1):
+        for name in ["a.h", "b.h", f"new{at}/c.h"]:
+            preprocessed.write(f"src/{name}", f"int version{at};\n")
+        stopped = preprocessed.stop(preprocessed.binary, "src", "-o", "out", at=at, by="term")
+        assert [name for name in preprocessed.tree("out") if ".tmp" in name] == [], at
+        if not stopped:
+            break
+    assert at > 8
 
 
 def test_a_stopped_port_does_not_lose_an_edit_that_came_after(preprocessed):
@@ -174,8 +209,9 @@ def test_a_stopped_port_does_not_lose_an_edit_that_came_after(preprocessed):
     preprocessed.write("src/k.cu", "int edited;\n")
     assert "k.cu has changed since the port began" in preprocessed.hipify("src", "--in-place", code=2)
     (preprocessed.path / "src/k.cu").rename(preprocessed.path / "edited.cu")
+    preprocessed.write("src/added.cu", "")
     preprocessed.hipify("src", "--in-place")
-    assert "hipInit" in preprocessed.read("src/k.hip")
+    assert "hipInit" in preprocessed.read("src/k.hip") and "added.hip" in preprocessed.tree("src")
 
 
 @pytest.mark.parametrize("by", ["kill", "full"])

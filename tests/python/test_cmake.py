@@ -38,15 +38,18 @@ def test_the_example_runs_and_rebuilds_only_what_an_edit_reaches(shell, generato
 @pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
 def test_a_header_that_shadows_another_and_a_deleted_translation_are_noticed(shell, generator):
     lists = "enable_language(HIP)\nadd_executable(p src/main.cpp)\nhipify_target(p)\n"
-    shell.write({"CMakeLists.txt": HEAD.format("CXX") + lists + "target_include_directories(p PRIVATE include)\n"})
+    shell.write(
+        {"CMakeLists.txt": HEAD.format("CXX") + lists + "target_include_directories(p PRIVATE later/inc include)\n"}
+    )
     shell.write(
         {"src/main.cpp": '#include "code.h"\nint main() { return CODE; }\n', "include/code.h": "#define CODE 3"}
     )
     shell.run("cmake", "-B", "build", "-G", generator)
     build(shell)
-    shell.write({"src/code.h": "#define CODE 4\n"})
-    assert build(shell) == ["main.cpp"]
-    shell.start("build/p", code=4)
+    for code, folder in enumerate(["later/inc", "src"], 4):
+        shell.write({f"{folder}/code.h": f"#define CODE {code}\n"})
+        assert build(shell) == ["main.cpp"]
+        shell.start("build/p", code=code)
     shell.run("find", "build", "-name", "code.h", "-delete")
     build(shell)
     assert "code.h" in shell.run("find", "build", "-name", "code.h") and build(shell) == []

@@ -49,6 +49,9 @@ pub fn run(args: &[OsString]) -> Result<ExitCode> {
     if job.output().is_some() && job.flags.files.len() > 1 {
         note("warning: with -o, each file's translation replaces the one before");
     }
+    // One file may be its own output, and then gets a backup.
+    let sources = job.flags.files.iter().map(PathBuf::as_path).filter(|_| job.flags.files.len() > 1);
+    job.output().map_or(Ok(()), |output| crate::output::refuse_inputs(output, sources.chain(job.settings.files())))?;
     let prints_stats = job.flags.has("print-stats") || job.flags.has("examine");
     let mut total = Stats::default();
     for file in job.flags.files.iter().filter(|file| !job.skips(file)) {

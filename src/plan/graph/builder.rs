@@ -8,11 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::{Graph, Linked, Target, Unit};
 use crate::error::{Error, Result};
+use crate::paths::Canonical;
 use crate::plan::command::link::Link;
 use crate::plan::command::places::Translation;
 use crate::plan::command::{Command, Commands, Tool};
 use crate::plan::flags::{Flags, Language, LinkItem, standard};
 use crate::plan::layout::{OBJECTS, STATE, is_reserved, object_name, plain};
+use crate::plan::run::words::library_names;
 use crate::plan::spec::layers::{self, Layers};
 use crate::plan::spec::{Kind, TargetSpec};
 use crate::runtime::preload;
@@ -150,6 +152,13 @@ impl Builder<'_> {
                 input.clone_from(library);
             }
         }
+        // `-l` may find an earlier target that `needs` does not name.
+        let names = flags.link.iter().filter_map(|it| if let LinkItem::Library(name) = it { Some(name) } else { None });
+        let names: Vec<_> = names.flat_map(|name| library_names(name)).collect();
+        let folders = flags.library_dirs.iter().filter_map(|folder| Canonical::planned(folder).ok());
+        let found: Vec<_> = folders.flat_map(|folder| names.iter().map(move |name| folder.child(name))).collect();
+        let earlier = self.graph.targets.iter().flat_map(|target| &target.linked).map(|it| &it.output);
+        inputs.extend(earlier.filter(|name| found.iter().any(|it| it.as_path() == out.join(name))).cloned());
         Ok(Linked { output, kind, command, inputs, flags })
     }
 }

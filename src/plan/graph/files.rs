@@ -95,7 +95,10 @@ fn recognized(out: &Canonical) -> Vec<String> {
         names.push(PLAN.to_owned());
     }
     // The costs also tell what earlier plans linked.
-    let made = History::of(out.as_path()).since(0).into_iter().filter(|it| !layout::is_reserved(&it.output));
-    names.extend(made.flat_map(|it| layout::made_by_link(&it.output)));
+    let history = History::of(out.as_path());
+    let modified = |name: &str| crate::host::identity(&at(name)).map(|(_, time)| time);
+    let is_as_made = |name: &String| output::is_binary(&at(name)) || modified(name) <= history.modified();
+    let made = history.since(0).into_iter().map(|it| it.output).filter(|it| !layout::is_reserved(it) && is_as_made(it));
+    names.extend(made.flat_map(|it| layout::made_by_link(&it)));
     names
 }

@@ -96,6 +96,10 @@ pub fn run(args: &[String], console: &dyn Console) -> Result<u8> {
         return Ok(1);
     }
     let places = Places::of_driver(mirror.as_ref(), &folder, &out);
+    for output in ["output", "depfile"].into_iter().flat_map(|request| arguments.values("driver", request)) {
+        let named = flags.link.iter().filter_map(LinkItem::file).chain(flags.files.iter().map(PathBuf::as_path));
+        crate::output::refuse_inputs(output.as_ref(), places.sources().chain(named).chain(settings.files()))?;
+    }
     let mut warnings = BTreeSet::from_iter(tools.torch_warning(&settings));
     warnings.extend(toolkit.as_ref().and_then(answers::disagreement));
     let source = |(spelled, path, language): (String, PathBuf, Language)| {
@@ -127,10 +131,6 @@ impl Driver<'_> {
             for (option, reason) in &self.flags.dropped {
                 self.console.err(format!("# dropped {option}: {reason}\n").as_bytes());
             }
-        }
-        for output in ["output", "depfile"].into_iter().filter_map(|request| self.value(request)) {
-            let linked = self.flags.link.iter().filter_map(LinkItem::file);
-            crate::output::refuse_inputs(output.as_ref(), self.commands.places.sources().chain(linked))?;
         }
         if !self.says("dryrun") && !self.says("clean") {
             self.commands.tools.require_compiler()?;

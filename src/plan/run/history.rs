@@ -40,6 +40,10 @@ impl History {
         let _ = file.and_then(|mut file| file.write_all(line(record).as_bytes()));
     }
 
+    pub fn modified(&self) -> Option<std::time::SystemTime> {
+        self.0.metadata().and_then(|metadata| metadata.modified()).ok()
+    }
+
     /// Where the next record will start.
     pub fn end(&self) -> usize {
         self.0.metadata().map_or(0, |metadata| metadata.len() as usize)

@@ -9,6 +9,6 @@ pub mod jobs;
 pub mod ninja;
 pub mod receipt;
 mod step;
-mod words;
+pub mod words;
 
 pub use self::step::Step;

@@ -13,9 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::words::Named;
+use super::words::{Named, variables};
 use crate::error::{IoContext, Result};
-use crate::output::{MANIFEST, Manifest, digest, is_binary};
+use crate::output::{MANIFEST, Manifest, Stamp, digest, hash_of, is_binary};
 use crate::plan::graph::Graph;
 use crate::plan::layout;
 use crate::plan::memo::Memo;
@@ -25,8 +25,6 @@ use crate::{host, toolchain};
 const FORMAT: u32 = 1;
 /// A larger file is known by its size and time, and not by its bytes.
 const MOST_HASHED: u64 = 256 << 10;
-/// The variables that add to where compilers and linkers look.
-const VARIABLES: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
 
 /// Paths are as OUT sees them.
 #[derive(Default, Hash, Serialize, Deserialize)]
@@ -39,10 +37,16 @@ struct Dependencies {
     files: BTreeSet<String>,
     /// The folders in which the search for a header starts.
     starts: BTreeSet<String>,
-    /// What `__has_include` asked for.
+    /// What `__has_include` may have asked for, and the includes that climb.
     asked: BTreeSet<String>,
     /// Whether a macro named one of those, so that it may be any header of the project.
     asks_by_macro: bool,
+}
+
+impl Dependencies {
+    fn is_compile(&self) -> bool {
+        !self.starts.is_empty()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,7 +89,9 @@ impl<'a> Disk<'a> {
     pub fn is_current(&self, output: &str, key: &str) -> bool {
         let Ok(bytes) = fs::read(self.out.join(layout::receipt(output))) else { return false };
         postcard::from_bytes::<Receipt>(&bytes).is_ok_and(|Receipt { format, dependencies, digest }| {
-            format == FORMAT && dependencies.key == key && self.digest(&dependencies) == digest
+            format == FORMAT
+                && dependencies.key == key
+                && self.digest(&dependencies, &self.candidates(&dependencies)) == digest
         })
     }
 
@@ -105,18 +111,22 @@ impl<'a> Disk<'a> {
 
     /// Writes the receipt of a step that began at `start`, unless something that it read has changed since.
     pub fn certify(&self, output: &str, key: &str, named: Named, headers: &[String], start: SystemTime) -> Result<()> {
-        let Named { programs, mut files, starts } = named;
+        let Named { programs, mut files, libraries, starts } = named;
+        let has_changed = |file: &String| Stamp::at(&self.out.join(file)).is_since(start);
+        // Those are the step's own doing.
+        files.retain(|file| !has_changed(file));
+        let is_output = |file: &String| same_file::is_same_file(self.out.join(file), self.out.join(output));
+        files.extend(libraries.into_iter().filter(|file| !is_output(file).unwrap_or(false)));
         files.extend(headers.iter().cloned());
         files.remove(output);
         let mut dependencies =
             Dependencies { key: key.into(), output: output.into(), programs, files, starts, ..Default::default() };
-        if !dependencies.starts.is_empty() {
+        if dependencies.is_compile() {
             self.add_searches(&mut dependencies);
         }
-        let (digest, candidates) = (self.digest(&dependencies), self.candidates(&dependencies));
-        let modified = |file: &String| host::identity(&self.out.join(file)).map(|(_, time)| time);
-        let mut times = dependencies.files.union(&candidates).filter_map(modified);
-        if times.any(|time| start < time && time <= SystemTime::now()) {
+        let candidates = self.candidates(&dependencies);
+        let digest = self.digest(&dependencies, &candidates);
+        if dependencies.files.union(&candidates).any(has_changed) {
             return Ok(());
         }
         let receipt = Receipt { format: FORMAT, digest, dependencies };
@@ -130,7 +140,9 @@ impl<'a> Disk<'a> {
 
     fn add_searches(&self, dependencies: &mut Dependencies) {
         static ASKS: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?-u)__has_include(?:_next)?\s*\(\s*(?:["<]([^">\n]+)|\w)"#).expect("a valid pattern")
+            // A macro may stand for `__has_include`, so any call on a name in quotes or angle brackets counts.
+            let asked = r#"__has_include(?:_next)?\s*\(\s*(?:["<]([^">\n]+)|\w)|\([ \t]*["<]([\w./+-]+\.\w+)[">]"#;
+            Regex::new(&format!(r#"(?-u){asked}|include[ \t]*["<](\.\./[^">\n]+)"#)).expect("a valid pattern")
         });
         for file in &dependencies.files {
             // A quoted include is first looked for beside its file. In OUT, it may also climb from there.
@@ -139,7 +151,7 @@ impl<'a> Disk<'a> {
             dependencies.starts.extend(folders.map(|folder| folder.to_string_lossy().into_owned()));
             let text = fs::read(self.out.join(file)).unwrap_or_default();
             for found in ASKS.captures_iter(&text) {
-                match found.get(1) {
+                match found.iter().skip(1).flatten().next() {
                     Some(name) => _ = dependencies.asked.insert(String::from_utf8_lossy(name.as_bytes()).into_owned()),
                     None => dependencies.asks_by_macro |= is_translation,
                 }
@@ -147,13 +159,16 @@ impl<'a> Disk<'a> {
         }
     }
 
-    fn digest(&self, dependencies: &Dependencies) -> u64 {
-        let files: Vec<_> =
-            dependencies.files.iter().chain([&dependencies.output]).map(|file| self.file(file)).collect();
+    fn digest(&self, dependencies: &Dependencies, candidates: &BTreeSet<String>) -> u64 {
+        let files: Vec<_> = dependencies.files.iter().map(|file| self.file(file)).collect();
         let identity = |name: &String| self.programs.get(name.clone(), || host::identity(&toolchain::which(name)?));
         let programs: Vec<_> = dependencies.programs.iter().map(identity).collect();
         let any_header = dependencies.asks_by_macro.then(|| self.headers());
-        digest((dependencies, files, programs, self.candidates(dependencies), any_header, VARIABLES.map(host::var)))
+        let variables: Vec<_> = variables(dependencies.is_compile()).iter().map(|name| host::var(name)).collect();
+        // What was linked may have been stripped or signed since.
+        let output = &dependencies.output;
+        let made = if dependencies.is_compile() { self.file(output) } else { hash_of(&self.out.join(output)) };
+        digest((dependencies, files, programs, candidates, any_header, variables, made))
     }
 
     fn file(&self, name: &str) -> Option<u64> {
@@ -182,6 +197,10 @@ impl<'a> Disk<'a> {
                 found.extend(among(&listing, &files).map(path).filter(|it| self.may_be_header(it, dependencies)));
                 next.extend(among(&listing, &folders).map(path).filter(|it| seen.insert(it.clone())));
             }
+        }
+        for name in dependencies.asked.iter().filter(|name| name.starts_with("../")) {
+            let places = dependencies.starts.iter().map(|start| Path::new(start).join(name).display().to_string());
+            found.extend(places.filter(|it| self.file(it).is_some()));
         }
         found
     }

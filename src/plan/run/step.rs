@@ -50,6 +50,7 @@ impl Step {
         if aliased {
             std::env::set_current_dir(&for_tools).context("run commands in", out)?;
         }
+        host::end_with_our_reader();
         let mut outcome = self.make(out, &StepLock::take(out))?;
         for header in &mut outcome.headers {
             if aliased && header.contains("../") {
