@@ -75,17 +75,23 @@ fn detail(row: &Row) -> Detail {
 /// Reports what a user should know about a use of this row.
 pub fn report(pass: &mut Pass, row: &Row, range: Range<usize>) {
     let rocm = pass.context.target.rocm;
+    if let Some(code) = code(row, rocm) {
+        pass.report(code, range, row.cuda, || describe(row, rocm));
+    }
+}
+
+/// That of the finding which a use of this name gets, if any.
+pub fn code(row: &Row, rocm: Version) -> Option<Code> {
     let missing = if row.kind == RowKind::Header { Code::MissingHeader } else { Code::MissingName };
-    let code = match row.status {
-        Status::None => missing,
-        _ if !row.exists_in(rocm) => missing,
-        Status::Supported => return,
-        Status::Deprecated => Code::DeprecatedName,
-        Status::Slow => Code::SlowEmulation,
-        Status::Differs => Code::DifferentMeaning,
-        Status::Blank => Code::Undecided,
-    };
-    pass.report(code, range, row.cuda, || describe(row, rocm));
+    match row.status {
+        Status::None => Some(missing),
+        _ if !row.exists_in(rocm) => Some(missing),
+        Status::Supported => None,
+        Status::Deprecated => Some(Code::DeprecatedName),
+        Status::Slow => Some(Code::SlowEmulation),
+        Status::Differs => Some(Code::DifferentMeaning),
+        Status::Blank => Some(Code::Undecided),
+    }
 }
 
 fn describe(row: &Row, rocm: Version) -> (String, String, Detail) {

@@ -19,7 +19,10 @@ pub const RULE: Rule =
 
 /// What compiling a pattern takes from the budget.
 const PATTERN_COST: usize = 1024;
+/// The same for reporting a place.
+const REPORT_COST: usize = 16;
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Piece {
     Text(String),
     /// A parameter, by position.
@@ -32,43 +35,70 @@ struct Chain<'a> {
     owner: &'a Macro<'a>,
 }
 
+impl Chain<'_> {
+    /// The positions of the parameters that it pastes.
+    fn pasted(&self) -> Vec<usize> {
+        let position = |piece: &Piece| if let Piece::Argument(index) = piece { Some(*index) } else { None };
+        self.rest.iter().filter_map(position).collect()
+    }
+}
+
 /// By pattern, the rows that match it.
 type Matches<'a> = FxHashMap<String, Rc<[Row<'a>]>>;
 
+/// The uses of a macro that have the same arguments to paste.
+struct Call<'a> {
+    /// One for each of [`Chain::pasted`].
+    arguments: Vec<&'a [u8]>,
+    places: Vec<Token>,
+}
+
+/// The names that a chain builds in this file.
+struct Formed<'a> {
+    /// Those that the tables have.
+    rows: Vec<Row<'a>>,
+    all_in_tables: bool,
+}
+
+/// `None` where the uses do not tell.
+type Calls<'a> = Option<Rc<[Call<'a>]>>;
+
+/// By a macro's name and the parameters that are pasted. Its further definitions need not read the uses again.
+type KnownCalls<'a> = FxHashMap<(&'a [u8], Vec<usize>), Calls<'a>>;
+
 fn run(pass: &mut Pass, _: &[Token]) {
-    let (mut matches, mut aliases) = (Matches::default(), BTreeMap::new());
-    for &at in pass.source.pastes.iter() {
+    let (source, mut matches, mut aliases) = (pass.source, Matches::default(), BTreeMap::new());
+    let (mut known_calls, mut reported) = (KnownCalls::default(), FxHashMap::default());
+    for &at in source.pastes.iter() {
         pass.attempt(at..at + 2, |pass| {
-            if let Some(chain) = chain(pass, at)
-                && let Some(possible) = possible(pass, &chain, &mut matches).filter(|rows| !rows.is_empty())
-            {
-                port(pass, &chain, &possible, &mut aliases);
+            let Some(chain) = chain(pass, at) else { return };
+            let Some(possible) = possible(pass, &chain, &mut matches).filter(|rows| !rows.is_empty()) else { return };
+            let key = (source.text(chain.owner.name), source.text(chain.prefix), chain.rest.clone());
+            let earlier = reported.get(&key).cloned();
+            let formed = earlier.unwrap_or_else(|| formed(pass, &chain, &possible, &mut known_calls).map(Rc::new));
+            port(pass, &chain, &possible, formed.as_deref(), &mut aliases);
+            // An overdrawn budget takes the findings back. A chain without parameters is reported where it stands.
+            if !source.budget.is_overdrawn() && !chain.pasted().is_empty() {
+                reported.insert(key, formed);
             }
         });
     }
     pass.prologue.aliases = aliases.into_iter().collect();
 }
 
-fn port(pass: &mut Pass, chain: &Chain, possible: &[Row], aliases: &mut BTreeMap<String, String>) {
-    // A header's macro may be used anywhere.
-    let is_fixed = chain.rest.iter().all(|piece| matches!(piece, Piece::Text(_)));
-    let known = (pass.input.role != Role::Header || is_fixed).then(|| formed(pass, chain)).flatten();
-    let (mut built, mut all_in_tables) = (Vec::new(), true);
-    for (name, place) in known.iter().flatten() {
-        match possible.binary_search_by_key(&name.as_str(), |row| row.cuda) {
-            Ok(number) => {
-                names::report(pass, &possible[number], place.range());
-                built.push(possible[number]);
-            }
-            Err(_) => all_in_tables = false,
-        }
-    }
-    let built = if known.is_some() { &built } else { possible };
+fn port(
+    pass: &mut Pass,
+    chain: &Chain,
+    possible: &[Row],
+    formed: Option<&Formed>,
+    aliases: &mut BTreeMap<String, String>,
+) {
+    let built = formed.map_or(possible, |formed| &formed.rows);
     if !pass.source.budget.spend(built.len()) {
         return;
     }
     let swap = common_prefix(&pass.source.string(chain.prefix), built)
-        .filter(|_| all_in_tables && (known.is_some() || chain.rest.len() > 1));
+        .filter(|_| formed.map_or(chain.rest.len() > 1, |formed| formed.all_in_tables));
     if swap.is_none() && !pass.arms.is_live(chain.prefix.start) {
         return;
     }
@@ -126,31 +156,67 @@ fn possible<'a>(pass: &Pass<'a>, chain: &Chain, matches: &mut Matches<'a>) -> Op
     matches.get(&pattern).cloned()
 }
 
-/// The names that the file's uses build, unless one of them passes on another macro's parameter.
-fn formed(pass: &Pass, chain: &Chain) -> Option<Vec<(String, Token)>> {
-    let source = pass.source;
-    let build = |arguments: &[Vec<Token>]| {
-        let piece = |piece: &Piece| match piece {
-            Piece::Text(text) => Some(text.clone()),
-            Piece::Argument(index) => {
-                Some(arguments.get(*index)?.first().map(|&token| source.string(token)).unwrap_or_default())
-            }
+/// The names that the file's uses build, if they tell. It reports those that have findings.
+fn formed<'a>(
+    pass: &mut Pass<'a>,
+    chain: &Chain,
+    possible: &[Row<'a>],
+    known: &mut KnownCalls<'a>,
+) -> Option<Formed<'a>> {
+    let (source, mut formed) = (pass.source, Formed { rows: Vec::new(), all_in_tables: true });
+    for call in calls(pass, chain, known)?.iter() {
+        let (mut name, mut arguments) = (source.text(chain.prefix).to_vec(), call.arguments.iter());
+        for piece in &chain.rest {
+            name.extend_from_slice(if let Piece::Text(text) = piece { text.as_bytes() } else { arguments.next()? });
+        }
+        source.budget.spend(name.len()).then_some(())?;
+        let Ok(number) = possible.binary_search_by_key(&&name[..], |row| row.cuda.as_bytes()) else {
+            formed.all_in_tables = false;
+            continue;
         };
-        Some(source.string(chain.prefix) + &chain.rest.iter().map(piece).collect::<Option<String>>()?)
-    };
-    if let Some(fixed) = build(&[]) {
-        return Some(vec![(fixed, chain.prefix)]);
+        let row = possible[number];
+        if names::code(&row, pass.context.target.rocm).is_some() {
+            source.budget.spend(REPORT_COST * call.places.len()).then_some(())?;
+            call.places.iter().for_each(|place| names::report(pass, &row, place.range()));
+        }
+        formed.rows.push(row);
     }
-    let one = |&place: &Token| {
-        let arguments = expression::call_arguments(source, place).filter(|_| source.budget.spend(chain.rest.len()))?;
-        let is_passed_on = |&token: &Token| pass.macros.parameter_at(token).is_some();
-        let pasted = chain
-            .rest
-            .iter()
-            .filter_map(|piece| if let Piece::Argument(index) = piece { arguments.get(*index) } else { None });
-        if pasted.flatten().any(is_passed_on) { None } else { Some((build(&arguments)?, place)) }
-    };
-    pass.macros.uses(source.text(chain.owner.name)).iter().map(one).collect()
+    Some(formed)
+}
+
+fn calls<'a>(pass: &Pass<'a>, chain: &Chain, known: &mut KnownCalls<'a>) -> Calls<'a> {
+    let key = (pass.source.text(chain.owner.name), chain.pasted());
+    if key.1.is_empty() {
+        return Some([Call { arguments: Vec::new(), places: vec![chain.prefix] }].into());
+    }
+    // A header's macro may be used anywhere.
+    if pass.input.role == Role::Header {
+        return None;
+    }
+    let calls = known.get(&key).cloned().unwrap_or_else(|| distinct_calls(pass, key.0, &key.1).map(Rc::from));
+    if !pass.source.budget.is_overdrawn() {
+        known.insert(key, calls.clone());
+    }
+    calls
+}
+
+/// `None` if one of the uses passes on another macro's parameter.
+fn distinct_calls<'a>(pass: &Pass<'a>, name: &[u8], pasted: &[usize]) -> Option<Vec<Call<'a>>> {
+    let (source, mut calls, mut numbers) = (pass.source, Vec::new(), FxHashMap::default());
+    for &place in pass.macros.uses(name).iter() {
+        let all = expression::call_arguments(source, place).filter(|_| source.budget.spend(pasted.len()))?;
+        let first_token = |&index: &usize| {
+            let tokens = all.get(index).filter(|it| it.iter().all(|&it| pass.macros.parameter_at(it).is_none()))?;
+            Some(tokens.first().map_or(&[][..], |&token| source.text(token)))
+        };
+        let arguments: Vec<_> = pasted.iter().map(first_token).collect::<Option<_>>()?;
+        let number = *numbers.entry(arguments).or_insert_with_key(|arguments| {
+            calls.push(Call { arguments: arguments.clone(), places: Vec::new() });
+            calls.len() - 1
+        });
+        calls[number].places.push(place);
+    }
+    Some(calls)
 }
 
 /// What `prefix` becomes, if that is all that changes in each of the names that HIP has.
