@@ -23,4 +23,4 @@ pub use macros::{Macro, Macros, definition_of, is_only_tested, is_pasted};
 pub use orders::Orders;
 pub use outside::Outside;
 pub use stand_ins::{NVIDIA_MACROS, stand_in};
-pub use unit::{Compiled, Included, Script, Walk};
+pub use unit::{Compiled, Included, Passes, Script, Walk};

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
 use super::known::{Known, State};
 use super::{NVIDIA_MACROS, stand_in};
 use crate::mappings::Status;
@@ -33,8 +35,8 @@ pub struct Outside {
     is_c: bool,
     /// A header came that may define anything.
     is_open: bool,
-    /// The first words of the macros of the libraries that came, such as `GL` for `GL/gl.h`.
-    families: Vec<String>,
+    /// The first words of the macros of the libraries that came, such as `gl` for `GL/gl.h`. In lower case.
+    families: FxHashSet<String>,
 }
 
 impl Outside {
@@ -70,12 +72,8 @@ impl Outside {
         // What the tables lack of CUDA's headers, HIP's do not define.
         if known.outside.presumes && (is_torch || known.compiler.tables.header(header).is_none()) {
             let first = header.split(['/', '.', '_']).next().unwrap_or(header);
-            let families = &mut known.outside.families;
-            for family in if is_torch { OF_TORCH } else { first }.split(' ') {
-                if !families.iter().any(|it| it == family) {
-                    families.push(family.to_owned());
-                }
-            }
+            let families = if is_torch { OF_TORCH } else { first }.split(' ');
+            known.outside.families.extend(families.map(str::to_ascii_lowercase));
         }
     }
 
@@ -122,7 +120,7 @@ impl Outside {
             // Such names are the system's, and so are its macros that pass for functions.
             _ if first.is_empty() || name.starts_with(char::is_lowercase) => State::Unknown,
             _ if SYSTEM.split(' ').any(|it| it == first) => State::Unknown,
-            _ if outside.families.iter().any(|it| it.eq_ignore_ascii_case(first)) => State::Unknown,
+            _ if outside.families.contains(&first.to_ascii_lowercase()) => State::Unknown,
             _ => State::Undefined,
         }
     }

@@ -79,6 +79,14 @@ impl Script {
         }
     }
 
+    /// About how many steps a walk through it takes, where a step is a directive or four bytes that it must evaluate.
+    pub fn cost(&self) -> usize {
+        let conditions = self.arms.iter().skip(usize::from(self.has_guard)).filter(|arm| !is_decided(arm));
+        let sets = self.steps.iter().filter_map(|(_, step)| if let Step::Set(it, _) = step { Some(it) } else { None });
+        let bytes: usize = conditions.map(|arm| &arm.directive).chain(sets).map(|it| it.end - it.start).sum();
+        1 + self.arms.len() + self.steps.len() + bytes / 4
+    }
+
     /// The macros on which it depends whether `arm` is compiled, as far as the file alone leaves that open.
     pub fn open_macros<'a>(&self, arm: Option<usize>, bytes: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
         let around = std::iter::successors(arm, |&index| self.arms[index].parent);
@@ -128,7 +136,7 @@ impl Compiled {
     }
 
     /// Those that it may include.
-    pub fn files(&self) -> impl Iterator<Item = usize> {
+    pub fn files(&self) -> impl ExactSizeIterator<Item = usize> {
         self.0.keys().copied()
     }
 }

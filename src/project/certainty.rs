@@ -1,13 +1,16 @@
 //! Which errors are sure to fail a unit, and which units. The rest become warnings.
 //!
-//! Only the units that include such a finding are looked at again, so a tree without one pays nothing.
+//! Only the units that include such a finding are looked at again, so a tree without one pays nothing. Each takes a walk
+//! of its own, so a budget bounds the walks together.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, Node};
+use super::reach::Reach;
 use super::uses::{Uses, is_compiled};
 use crate::diagnostic::{Certainty, Code, Finding, Locator, Severity};
 use crate::lex::{Directive, encoding};
@@ -15,6 +18,14 @@ use crate::preprocess::{Compiled, Included, Outside, Script};
 use crate::syntax::Stage;
 use crate::translate::holding::{self, Hold, Holding, Site};
 use crate::translate::{Context, Role};
+
+/// The steps that the walks may take together, and how many more for each step that the files have.
+const RESERVE: usize = 1 << 26;
+const PER_STEP: usize = 64;
+/// The steps of a verdict. It may be kept as a fault, so this bounds memory too.
+const VERDICT_COST: usize = 8;
+/// The budget is looked at after each batch of units, so that the threads' timing has no say in which are judged.
+const BATCH: usize = 64;
 
 /// An error that fails a unit.
 pub struct Fault {
@@ -28,6 +39,8 @@ pub struct Fault {
 struct File {
     bytes: Vec<u8>,
     script: Script,
+    /// The steps that it adds to a unit's walk.
+    cost: usize,
     /// One for each of [`places`].
     sites: Vec<Site>,
 }
@@ -85,8 +98,13 @@ pub fn settle(
             |it: usize| Some((it, Holding { context, bytes: &files.get(&it)?.bytes, role: graph.nodes[it].role }));
         near.into_iter().filter_map(holding).collect()
     });
-    let judge = Judge { graph, context, files: &files, uses: &uses, troubled: troubled.iter().copied().collect() };
-    let verdicts: Vec<_> = roots.par_iter().map(|&root| judge.unit(root)).collect();
+    let mentions = uses.count_by_file();
+    files.iter_mut().for_each(|(number, file)| file.cost = file.script.cost() + mentions.get(number).unwrap_or(&0));
+    let judge = Judge::new(graph, context, &files, &uses, &troubled);
+    let size: usize = files.values().map(|file| file.cost + VERDICT_COST * file.sites.len()).sum();
+    let verdicts = within_budget(&roots, RESERVE.saturating_add(size.saturating_mul(PER_STEP)), |it| judge.unit(it));
+    let unjudged = &roots[verdicts.len()..];
+    let in_doubt = if unjudged.is_empty() { FxHashSet::default() } else { graph.with_included(unjudged.to_vec()) };
 
     let faults = roots.iter().zip(&verdicts).map(|(&root, verdicts)| (root, faults(graph, verdicts))).collect();
     let mut gravest = FxHashMap::<usize, Vec<Verdict>>::default();
@@ -95,12 +113,41 @@ pub fn settle(
         known.iter_mut().zip(verdicts).for_each(|(known, verdict)| *known = verdict.max(*known));
     }
     for number in troubled {
-        let verdicts = gravest.remove(&number).unwrap_or_default();
+        let mut verdicts = gravest.remove(&number).unwrap_or_default();
+        // A unit that was not judged may compile what the others do not.
+        if in_doubt.contains(&number) {
+            verdicts.iter_mut().for_each(|verdict| *verdict = Verdict::Conditional.max(*verdict));
+        }
         let bytes = || read(number, &graph.nodes[number]).map(|bytes| encoding::narrowed(&bytes).into_owned());
         let findings = sorted(&graph.nodes[number], &verdicts, files.get(&number), bytes);
         graph.nodes[number].findings = findings;
     }
+    if let Some(&first) = unjudged.first() {
+        graph.nodes[first].findings.push(not_judged(unjudged.len()));
+    }
     faults
+}
+
+/// The results for the first of `units`, as many as the budget covers. `work` also says what it has cost.
+fn within_budget<T: Send>(units: &[usize], budget: usize, work: impl Fn(usize) -> (T, usize) + Sync) -> Vec<T> {
+    let (mut results, mut spent) = (Vec::new(), 0_usize);
+    for batch in units.chunks(BATCH) {
+        if spent > budget {
+            break;
+        }
+        for (result, cost) in batch.par_iter().map(|&unit| work(unit)).collect::<Vec<_>>() {
+            results.push(result);
+            spent = spent.saturating_add(cost);
+        }
+    }
+    results
+}
+
+fn not_judged(units: usize) -> Finding {
+    let which = if units == 1 { String::new() } else { format!(" and {} more", units - 1) };
+    let message = format!("could not tell which errors fail this unit{which}: too many units share too many headers");
+    let help = "errors that only they compile are shown as warnings; check fewer units at a time";
+    Finding::new(Code::Undecided, "certainty", message, help)
 }
 
 /// Whether units have a say in a finding. In a file that asks which libraries came before it, they have in all.
@@ -138,7 +185,7 @@ fn load(node: &Node, original: Vec<u8>, context: &Context) -> File {
     let range = |(it, place): (&Finding, usize)| (it.code, it.places.get(place).map_or(0..0, |it| it.range.clone()));
     let ranges: Vec<_> = places(node).map(range).collect();
     let (script, sites) = Holding { context, bytes: &bytes, role: node.role }.read(&ranges, included);
-    File { bytes, script, sites }
+    File { bytes, script, cost: 0, sites }
 }
 
 struct Judge<'a> {
@@ -147,29 +194,52 @@ struct Judge<'a> {
     files: &'a FxHashMap<usize, File>,
     uses: &'a Uses,
     troubled: FxHashSet<usize>,
+    /// If copies of libraries are among those, their positions too.
+    copies: Option<(Reach, Vec<usize>)>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    fn new(
+        graph: &'a Graph,
+        context: &'a Context,
+        files: &'a FxHashMap<usize, File>,
+        uses: &'a Uses,
+        troubled: &[usize],
+    ) -> Self {
+        let copies = troubled.iter().copied().filter(|&it| graph.nodes[it].is_copy);
+        let copies = copies.clone().next().map(|_| graph.reach()).map(|reach| {
+            let mut positions: Vec<_> = copies.filter_map(|it| reach.position(it)).collect();
+            positions.sort_unstable();
+            (reach, positions)
+        });
+        Self { graph, context, files, uses, troubled: troubled.iter().copied().collect(), copies }
+    }
+
     /// First by what is known. What that leaves open is tried again, presuming that the flags are all the build's.
-    fn unit(&self, root: usize) -> Verdicts {
+    /// It also gives the steps that this took.
+    fn unit(&self, root: usize) -> (Verdicts, usize) {
         let known = self.walk(root, false);
         let mut files: Vec<_> = known.files().filter(|it| self.troubled.contains(it)).collect();
         // A copy of a library is one finding, whichever of its headers is included.
-        if known.files().any(|it| self.graph.nodes[it].is_copy) {
-            let all = self.graph.with_included([root]);
+        if let Some((reach, copies)) = &self.copies
+            && known.files().any(|it| self.graph.nodes[it].is_copy)
+        {
             files.retain(|&it| !self.graph.nodes[it].is_copy);
-            files.extend(self.troubled.iter().filter(|&&it| self.graph.nodes[it].is_copy && all.contains(&it)));
+            files.extend(reach.from(self.graph.and_forced([root])).among(copies).map(|at| reach.files()[at]));
         }
         let mut verdicts = self.files(&files, &known);
+        let walked: usize = known.files().map(|it| self.files.get(&it).map_or(1, |file| file.cost)).sum();
+        let mut cost = walked + VERDICT_COST * verdicts.iter().map(|(_, all)| all.len()).sum::<usize>();
         let is_open = |it: &Verdict| matches!(it, Verdict::Conditional | Verdict::Unused);
         if verdicts.iter().flat_map(|(_, all)| all).any(is_open) {
+            cost *= 2;
             let presumed = self.files(&files, &self.walk(root, true));
             let pairs = verdicts.iter_mut().flat_map(|it| &mut it.1).zip(presumed.iter().flat_map(|it| &it.1));
             for (verdict, presumed) in pairs.filter(|(verdict, _)| is_open(verdict)) {
                 *verdict = if *presumed == Verdict::Sure { Verdict::Presumed } else { *presumed.max(verdict) };
             }
         }
-        verdicts
+        (verdicts, cost)
     }
 
     fn walk(&self, root: usize, presumes: bool) -> Compiled {
@@ -177,17 +247,18 @@ impl Judge<'_> {
         let role = if node.role == Role::Header { Role::Cuda } else { node.role };
         let outside = Outside::new(presumes, role == Role::Host && node.file.name.ends_with(".c"));
         let file = |number: usize| self.files.get(&number).map(|file| (&file.script, &file.bytes[..]));
-        let files = self.graph.forced.iter().map(|edge| edge.file).chain([root]);
+        let files = self.graph.and_forced([root]);
         holding::compiled(self.context, files, (role, outside), &file)
     }
 
     fn files(&self, numbers: &[usize], compiled: &Compiled) -> Verdicts {
         let (mut unused, mut used) = (FxHashSet::default(), FxHashSet::default());
+        let is_included = |number: usize| compiled.at(number, None).either() == Some(true);
+        let has_copy = LazyCell::new(|| compiled.files().any(|it| self.graph.nodes[it].is_copy && is_included(it)));
         let mut verdicts = Vec::new();
         for &number in numbers {
             let Some(file) = self.files.get(&number) else {
-                let is_like = |it: &usize| *it == number || self.graph.nodes[*it].is_copy;
-                let is_sure = compiled.files().filter(is_like).any(|it| compiled.at(it, None).either() == Some(true));
+                let is_sure = is_included(number) || *has_copy;
                 let verdict = if is_sure { Verdict::Sure } else { Verdict::Conditional };
                 verdicts.push((number, vec![verdict; places(&self.graph.nodes[number]).count()]));
                 continue;
@@ -225,7 +296,7 @@ fn faults(graph: &Graph, verdicts: &Verdicts) -> Vec<Fault> {
 /// The node's findings, each split by how certain its places are.
 fn sorted(node: &Node, verdicts: &[Verdict], file: Option<&File>, read: impl Fn() -> Option<Vec<u8>>) -> Vec<Finding> {
     let (is_judged, mut next, mut findings) = (is_judged(node), 0, Vec::new());
-    let reread = std::cell::LazyCell::new(read);
+    let reread = LazyCell::new(read);
     for finding in &node.findings {
         if !is_judged(finding) {
             findings.push(finding.clone());
@@ -279,4 +350,16 @@ fn certainty(code: Code, verdict: Verdict, site: Option<(&File, &Site)>) -> Opti
         }
         (Verdict::Conditional | Verdict::NotIncluded, _) => "a unit includes this file".into(),
     }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_budget_ends_with_the_batch_that_overdraws_it() {
+        let units: Vec<_> = (0..10 * BATCH).collect();
+        assert_eq!(within_budget(&units, 2 * BATCH, |unit| (unit, 1)), units[..3 * BATCH]);
+        assert_eq!(within_budget(&units, 10 * BATCH, |unit| (unit, 1)), units);
+    }
 }

@@ -7,28 +7,41 @@ use crate::translate::{LIBRARIES, Library};
 
 /// Takes the findings out of each copy, and marks its files.
 pub fn fold(graph: &mut Graph, root: &Path) {
+    let mut by_folder = Vec::new();
     for library in &LIBRARIES {
         let Some((folder, name)) = library.mark.and_then(|mark| mark.split_once('/')) else { continue };
         let is_mark = |node: &Node| &*node.file.name == name && node.file.folder.path.as_path().ends_with(folder);
         let marks: Vec<_> = (0..graph.nodes.len()).filter(|&number| is_mark(&graph.nodes[number])).collect();
+        if by_folder.is_empty() && !marks.is_empty() {
+            by_folder.extend(0..graph.nodes.len());
+            by_folder.sort_by_key(|&number| folder_of(&graph.nodes[number]));
+        }
         for mark in marks {
-            let folders = extent(library, graph.nodes[mark].file.folder.path.as_path(), root);
-            let is_inside = |node: &&mut Node| folders.iter().any(|it| holds(it, node.file.folder.path.as_path()));
-            if !graph.nodes[mark].is_copy {
-                for node in graph.nodes.iter_mut().filter(is_inside) {
-                    (node.is_copy, node.findings) = (true, Vec::new());
-                }
-                graph.nodes[mark].findings.push(library.finding());
+            if graph.nodes[mark].is_copy {
+                continue;
             }
+            for folder in extent(library, graph.nodes[mark].file.folder.path.as_path(), root) {
+                for number in inside(&folder, &graph.nodes, &by_folder) {
+                    (graph.nodes[number].is_copy, graph.nodes[number].findings) = (true, Vec::new());
+                }
+            }
+            graph.nodes[mark].findings.push(library.finding());
         }
     }
 }
 
-/// For canonical paths this is `starts_with`, without its slow walk over the components.
-fn holds(folder: &Path, path: &Path) -> bool {
-    let [head, whole] = [folder, path].map(|it| it.as_os_str().as_encoded_bytes());
-    let rest = whole.strip_prefix(head.strip_suffix(b"/").unwrap_or(head));
-    rest.is_some_and(|rest| rest.first().is_none_or(|&next| std::path::is_separator(next.into())))
+fn folder_of(node: &Node) -> &[u8] {
+    node.file.folder.path.as_path().as_os_str().as_encoded_bytes()
+}
+
+/// The nodes in or below `folder`. The paths are canonical, so their bytes tell.
+fn inside(folder: &Path, nodes: &[Node], by_folder: &[usize]) -> Vec<usize> {
+    let head = folder.as_os_str().as_encoded_bytes();
+    let head = head.strip_suffix(b"/").unwrap_or(head);
+    let from = by_folder.partition_point(|&number| folder_of(&nodes[number]) < head);
+    let alike = by_folder[from..].iter().map_while(|&it| Some((it, folder_of(&nodes[it]).strip_prefix(head)?)));
+    let below = alike.filter(|(_, rest)| rest.first().is_none_or(|&next| std::path::is_separator(next.into())));
+    below.map(|(number, _)| number).collect()
 }
 
 /// A whole checkout with its examples and tests, if its folder is named for the library; else only the headers.

@@ -2,17 +2,18 @@
 
 use std::collections::hash_map::Entry;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::inherited::Definers;
+use super::reach::Reach;
 use super::tree::{File, Tree};
-use crate::config::Warp;
 use crate::diagnostic::Finding;
-use crate::mappings::{Header, Needs};
+use crate::mappings::Needs;
 use crate::output::Stamp;
 use crate::paths::Canonical;
-use crate::translate::{Edge, Facts, Inherited, Native, Relies, Role, VectorSigns};
+use crate::translate::{Edge, Facts, Relies, Role, VectorSigns};
 
 pub struct Node {
     pub file: File,
@@ -46,6 +47,10 @@ pub struct Closure {
 }
 
 impl Closure {
+    fn unread() -> Self {
+        Self { incomplete: true, ..Self::default() }
+    }
+
     fn own(facts: &Facts) -> Self {
         let width = facts.width.as_ref().filter(|it| !it.is_shared).map(|width| (None, width.rocm_macros.clone()));
         Self {
@@ -100,6 +105,8 @@ pub struct Graph {
     linked: FxHashMap<Canonical, usize>,
     /// The edges that every unit has, for the headers that the compiler includes first.
     pub forced: Vec<Edge>,
+    /// Made when a unit first asks, and as good as the closures are.
+    pub definers: OnceLock<Definers>,
 }
 
 impl Graph {
@@ -143,7 +150,7 @@ impl Graph {
             findings: Vec::new(),
             is_copy: false,
             stamp: Stamp::MISSING,
-            closure: Closure::default(),
+            closure: Closure::unread(),
         });
         number
     }
@@ -151,9 +158,8 @@ impl Graph {
     /// Works out every node's closure from what has been read so far.
     pub fn settle(&mut self) {
         let mut includers = vec![Vec::new(); self.nodes.len()];
-        let unread = || Closure { incomplete: true, ..Closure::default() };
         let mut closures: Vec<_> =
-            self.nodes.iter().map(|node| node.facts.as_deref().map_or_else(unread, Closure::own)).collect();
+            self.nodes.iter().map(|node| node.facts.as_deref().map_or_else(Closure::unread, Closure::own)).collect();
         for (number, node) in self.nodes.iter().enumerate() {
             node.facts.iter().flat_map(|facts| &facts.edges).for_each(|edge| includers[edge.file].push((number, edge)));
         }
@@ -165,6 +171,7 @@ impl Graph {
             changed.extend(grown.map(|(outer, _)| *outer));
         }
         self.nodes.iter_mut().zip(closures).for_each(|(node, closure)| node.closure = closure);
+        self.definers.take();
     }
 
     /// The closure of a unit whose edges lead to these nodes, or to files that have none yet.
@@ -200,9 +207,24 @@ impl Graph {
         seen
     }
 
-    /// The nodes that `start` leads to, themselves included.
+    /// These nodes, after those that the compiler includes first.
+    pub fn and_forced(&self, numbers: impl IntoIterator<Item = usize>) -> impl Iterator<Item = usize> {
+        self.forced.iter().map(|edge| edge.file).chain(numbers)
+    }
+
+    /// For asking what each of many nodes leads to.
+    pub fn reach(&self) -> Reach {
+        let includes = |number: usize| self.nodes[number].facts.iter().flat_map(|it| &it.edges).map(|edge| edge.file);
+        // Units go first, so that the headers of one get positions together.
+        let units = (0..self.nodes.len()).filter(|&number| self.nodes[number].role != Role::Header);
+        let mut reach = Reach::default();
+        reach.extend(self.and_forced(units).chain(0..self.nodes.len()), includes);
+        reach
+    }
+
+    /// The nodes that `start` leads to, themselves included. This walks through them all.
     pub fn with_included(&self, start: impl IntoIterator<Item = usize>) -> FxHashSet<usize> {
-        let mut waiting: Vec<_> = start.into_iter().chain(self.forced.iter().map(|edge| edge.file)).collect();
+        let mut waiting: Vec<_> = self.and_forced(start).collect();
         let mut seen: FxHashSet<_> = waiting.iter().copied().collect();
         while let Some(number) = waiting.pop() {
             let edges = self.nodes[number].facts.iter().flat_map(|facts| &facts.edges);
@@ -210,37 +232,4 @@ impl Graph {
         }
         seen
     }
-}
-
-/// What a unit's prologue gets from its closure. `included` gives the files of that.
-pub fn inherited<'a>(
-    closure: &Closure,
-    (role, own): (Role, &Facts),
-    warp: Warp,
-    included: impl Fn() -> Vec<&'a Facts>,
-) -> Inherited {
-    let defines = |rocm_macros: &[String]| {
-        let has_one = |facts: &Facts| facts.defined_rocm_macros.iter().any(|name| rocm_macros.contains(name));
-        has_one(own) || included().into_iter().any(has_one)
-    };
-    let native = match (warp, &closure.width) {
-        _ if !closure.needs.depend_on_warps() => Native::No,
-        (Warp::Lanes32, _) | (Warp::Auto, None) => Native::No,
-        (Warp::Auto, Some((_, rocm_macros))) if !rocm_macros.is_empty() && !defines(rocm_macros) => {
-            Native::With(rocm_macros.clone())
-        }
-        _ => Native::Yes,
-    };
-    let headers = if closure.has_settings && role == Role::Host { included() } else { Vec::new() };
-    let mut settings: Vec<_> =
-        headers.iter().flat_map(|facts| &facts.settings).map(|(_, lines)| lines.clone()).collect();
-    settings.sort();
-    settings.dedup();
-    let (relies, vectors) = (closure.relies, closure.vectors.through(closure.needs));
-    let mut needs = closure.hoisted;
-    // HIP's class must be hidden before the first of its headers.
-    if closure.needs.includes(Header::OwnTexture) {
-        needs |= Header::OwnTexture.into();
-    }
-    Inherited { needs, native, relies, vectors, settings, is_forced: false }
 }

@@ -24,29 +24,55 @@ pub fn drop_findings(graph: &mut Graph, context: &Context) {
     behind_dead_arms.difference(&compiled).for_each(|&number| graph.nodes[number].findings.clear());
 }
 
+/// All the definitions of one macro.
+#[derive(Default)]
+struct Definitions {
+    /// What the live ones say together. `None` if there are not even dead ones.
+    agreed: Option<Definition>,
+    /// The positions of the files with live ones.
+    files: Vec<usize>,
+}
+
+impl Definitions {
+    fn add(&mut self, position: usize, definition: Definition) {
+        self.agreed = match (self.agreed, definition) {
+            (None | Some(Definition::Dead), _) => Some(definition),
+            (Some(agreed), _) if definition == agreed || definition == Definition::Dead => Some(agreed),
+            _ => Some(Definition::Doubtful),
+        };
+        if definition != Definition::Dead && self.files.last() != Some(&position) {
+            self.files.push(position);
+        }
+    }
+}
+
 /// For each file, what the rest of the project says of the macros that it tests.
 fn known_macros(graph: &Graph) -> Vec<Vec<(Vec<u8>, State)>> {
     let tested = |node: &'_ Node| {
         node.facts.iter().flat_map(|facts| &facts.project_macros.tested).cloned().collect::<FxHashSet<_>>()
     };
     let tested: Vec<_> = graph.nodes.iter().map(tested).collect();
-    let mut definitions: FxHashMap<_, _> = tested.iter().flatten().map(|name| (key(name), Vec::new())).collect();
-    for (number, node) in graph.nodes.iter().enumerate() {
-        for (name, definition) in node.facts.iter().flat_map(|facts| &facts.project_macros.defined) {
-            definitions.get_mut(name).into_iter().for_each(|all| all.push((number, *definition)));
+    let mut definitions: FxHashMap<_, _> =
+        tested.iter().flatten().map(|name| (key(name), Definitions::default())).collect();
+    if definitions.is_empty() {
+        return Vec::new();
+    }
+    let reach = graph.reach();
+    for (position, &number) in reach.files().iter().enumerate() {
+        for (name, definition) in graph.nodes[number].facts.iter().flat_map(|facts| &facts.project_macros.defined) {
+            definitions.get_mut(name).into_iter().for_each(|all| all.add(position, *definition));
         }
     }
     let known = |(number, names): (usize, FxHashSet<Vec<u8>>)| {
-        let included = std::cell::LazyCell::new(|| graph.with_included([number]));
+        let included = std::cell::LazyCell::new(|| reach.from(graph.and_forced([number])));
         let state = |name: &[u8]| {
-            let all = definitions.get(&key(name)).filter(|all| !all.is_empty())?;
-            let mut live = all.iter().filter(|(_, definition)| *definition != Definition::Dead);
-            match live.clone().next().map(|(_, first)| *first) {
-                None => Some(State::Undefined),
-                Some(first @ Definition::Certain(value)) if live.clone().all(|(_, other)| *other == first) => {
-                    live.any(|(file, _)| *file != number && included.contains(file)).then_some(State::Defined(value))
+            let all = definitions.get(&key(name))?;
+            match all.agreed? {
+                Definition::Dead => Some(State::Undefined),
+                Definition::Certain(value) => {
+                    included.among(&all.files).any(|at| reach.files()[at] != number).then_some(State::Defined(value))
                 }
-                Some(_) => None,
+                Definition::Doubtful => None,
             }
         };
         names.into_iter().filter_map(|name| state(&name).map(|state| (name, state))).collect()

@@ -44,6 +44,8 @@ struct Schedule<'a, T> {
     headers: Vec<usize>,
     units: Vec<usize>,
     put_off: Vec<usize>,
+    /// How many nodes the graph had when it was last settled.
+    settled: usize,
     done: Done<T>,
 }
 
@@ -105,6 +107,7 @@ impl<'a, T> Schedule<'a, T> {
             headers: Vec::new(),
             units: Vec::new(),
             put_off: Vec::new(),
+            settled: 0,
             done: Done {
                 in_sources: graph.nodes.len(),
                 graph,
@@ -122,7 +125,13 @@ impl<'a, T> Schedule<'a, T> {
         if !self.headers.is_empty() {
             return Ok(Some(take(&mut self.headers)));
         }
-        self.done.graph.settle();
+        // Settling takes the whole graph, and a chain of units has a wave for each. So it waits until the graph has
+        // doubled. Meanwhile a unit that includes anything newer is put off.
+        let nodes = self.done.graph.nodes.len();
+        if self.units.is_empty() || self.knowledge != Knowledge::Partial || nodes >= 2 * self.settled {
+            self.done.graph.settle();
+            self.settled = nodes;
+        }
         if !self.units.is_empty() {
             return Ok(Some(take(&mut self.units)));
         }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::graph::{self, Graph, Node};
+use super::graph::{Graph, Node};
+use super::inherited::inherited;
 use super::resolve::{FileResolver, Search};
 use super::tree::{File, Tree};
 use super::{certainty, findings, read_source};
@@ -56,8 +57,7 @@ pub fn single(
     graph.settle();
     let mut closure = graph.closure_of(&draft.facts, |edge: &Edge| Some(edge.file));
     (closure.needs, closure.hoisted) = (draft.facts.needs, Default::default());
-    let included = || graph.nodes.iter().filter_map(|node| node.facts.as_deref()).collect();
-    let inherited = graph::inherited(&closure, (role, &draft.facts), context.target.warp, included);
+    let inherited = inherited(&graph, &closure, (role, &draft.facts), context.target.warp, 1..graph.nodes.len());
     let text = draft.text(&input, &inherited, || Some(String::new()), &context.target).into_owned();
 
     (graph.nodes[0].facts, graph.nodes[0].findings) = (Some(Box::new(draft.facts)), draft.findings);

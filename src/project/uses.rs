@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::preprocess::Compiled;
+use crate::preprocess::{Compiled, Passes};
 use crate::syntax::Stage;
 use crate::translate::holding::{Hold, Holding, Mention, Site, Use, Wanted};
 
@@ -12,8 +12,8 @@ const MOST_ROUNDS: usize = 12;
 
 #[derive(Default)]
 pub struct Uses {
-    /// Each with its file.
-    mentions: FxHashMap<Use, Vec<(usize, Mention)>>,
+    /// By file.
+    mentions: FxHashMap<Use, FxHashMap<usize, Vec<Mention>>>,
     /// The definitions that hold an error or lead to one, by file and offset.
     leading: FxHashSet<(usize, usize)>,
 }
@@ -38,7 +38,7 @@ impl Uses {
                     if let Mention::Use(site) = &mention {
                         uses.note(file, site, &mut waiting, &mut homes);
                     }
-                    uses.mentions.get_mut(name).expect("it was noted").push((file, mention));
+                    uses.mentions.get_mut(name).expect("it was noted").entry(file).or_default().push(mention);
                 }
             }
         }
@@ -50,18 +50,28 @@ impl Uses {
         self.leading.insert((file, *at));
         homes.insert(file);
         if !self.mentions.contains_key(holder) {
-            self.mentions.insert(holder.clone(), Vec::new());
+            self.mentions.insert(holder.clone(), FxHashMap::default());
             waiting.push(holder.clone());
         }
+    }
+
+    /// How many mentions each file has.
+    pub fn count_by_file(&self) -> FxHashMap<usize, usize> {
+        let mut counts = FxHashMap::default();
+        self.mentions.values().flatten().for_each(|(file, all)| *counts.entry(*file).or_default() += all.len());
+        counts
     }
 
     /// Whether a unit is sure to use this. `unused` keeps what earlier questions about that unit have ruled out.
     pub fn is_used<'a>(&'a self, start: &'a Use, compiled: &Compiled, unused: &mut FxHashSet<&'a Use>) -> bool {
         let (mut waiting, mut seen) = (vec![start], FxHashSet::from_iter([start]));
         while let Some(name) = waiting.pop() {
-            let mentions = self.mentions.get(name).filter(|_| !unused.contains(name)).map_or(&[][..], Vec::as_slice);
+            if unused.contains(name) {
+                continue;
+            }
+            let mentions = self.mentions_in(name, compiled);
             // Which of several functions of one name is meant, only a compiler knows.
-            let is_other = |(file, mention): &(usize, Mention)| {
+            let is_other = |(file, mention): &(usize, &Mention)| {
                 matches!(mention, Mention::Definition(arm, at)
                     if compiled.at(*file, *arm).either() != Some(false) && !self.leading.contains(&(*file, *at)))
             };
@@ -70,7 +80,7 @@ impl Uses {
             }
             for (file, mention) in mentions {
                 match mention {
-                    Mention::Use(site) if is_compiled(*file, site, compiled) == Some(true) => match &site.hold {
+                    Mention::Use(site) if is_compiled(file, site, compiled) == Some(true) => match &site.hold {
                         Hold::None => return true,
                         Hold::Until(next, _) => waiting.extend(seen.insert(next).then_some(next)),
                         Hold::Unclear => {}
@@ -81,6 +91,17 @@ impl Uses {
         }
         unused.extend(seen);
         false
+    }
+
+    /// Those in a unit's files. It goes through these or through the files with mentions, whichever are fewer.
+    fn mentions_in(&self, name: &Use, compiled: &Compiled) -> Vec<(usize, &Mention)> {
+        let Some(by_file) = self.mentions.get(name) else { return Vec::new() };
+        let files: Vec<_> = if by_file.len() < compiled.files().len() {
+            by_file.keys().copied().filter(|&file| compiled.at(file, None) != Passes::NONE).collect()
+        } else {
+            compiled.files().filter(|file| by_file.contains_key(file)).collect()
+        };
+        files.into_iter().flat_map(|file| by_file[&file].iter().map(move |mention| (file, mention))).collect()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::graph::{self, Graph};
+use super::graph::Graph;
+use super::inherited::inherited;
 use super::read::read_source;
 use super::resolve::{FileResolver, Search};
 use super::tree::File;
@@ -152,10 +153,8 @@ impl<T> Visitor<'_, T> {
         if role == Role::Header {
             return Some(Inherited { is_forced: true, vectors: closure.vectors, ..Inherited::default() });
         }
-        Some(graph::inherited(&closure, (role, facts), self.context.target.warp, || {
-            let included = graph.with_included(facts.edges.iter().filter_map(node_of));
-            included.into_iter().filter_map(|number| graph.nodes[number].facts.as_deref()).collect()
-        }))
+        let direct = facts.edges.iter().filter_map(node_of);
+        Some(inherited(graph, &closure, (role, facts), self.context.target.warp, direct))
     }
 
     fn origin(&self, source: &Path) -> Option<String> {

@@ -11,13 +11,13 @@ use crate::preprocess::Arms;
 
 /// The project's headers that a file includes, directly or not.
 pub trait Headers {
-    /// Nearest first.
-    fn visit(&self, visitor: &mut dyn FnMut(&Summary) -> ControlFlow<()>);
+    /// Nearest first. Those that do not declare `name` may be left out.
+    fn visit(&self, name: &[u8], visitor: &mut dyn FnMut(&Summary) -> ControlFlow<()>);
 }
 
 /// For questions that only the file itself can answer with yes.
 impl Headers for () {
-    fn visit(&self, _: &mut dyn FnMut(&Summary) -> ControlFlow<()>) {}
+    fn visit(&self, _: &[u8], _: &mut dyn FnMut(&Summary) -> ControlFlow<()>) {}
 }
 
 #[derive(Clone, Copy)]
@@ -276,7 +276,7 @@ impl<'l> Lookup<'l> {
     }
 
     pub(super) fn in_headers(&self, name: &[u8], visitor: &mut dyn FnMut(&[Binding]) -> ControlFlow<()>) {
-        self.headers.visit(&mut |summary| {
+        self.headers.visit(name, &mut |summary| {
             let all = summary.bindings.get(name).map_or(&[][..], Vec::as_slice);
             let is_paid = self.source().budget.spend(1) && all.iter().all(|binding| self.pay(binding));
             if is_paid { visitor(all) } else { ControlFlow::Break(()) }

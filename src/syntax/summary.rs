@@ -114,6 +114,11 @@ impl Entry {
     }
 }
 
+/// Most names are declared once, and a list's first push would make room for four large items.
+fn room_for_one<T>() -> Vec<T> {
+    Vec::with_capacity(1)
+}
+
 /// The key of the functions that are defined outside their class or namespace. They were declared in it.
 pub(super) const OUTSIDE: &[u8] = b"::";
 
@@ -139,7 +144,7 @@ impl<'a> Outline<'a> {
                 let is_outside = declaration.entity == Entity::Function && !declaration.qualifier.is_empty();
                 index
                     .entry(if is_outside { OUTSIDE } else { self.source.text(declaration.name) })
-                    .or_default()
+                    .or_insert_with(room_for_one)
                     .push(entry);
             }
             let first = declarations.first();
@@ -183,7 +188,7 @@ impl Summary {
     pub fn of(outline: &Outline, arms: &Arms) -> Self {
         let (source, mut summary) = (outline.source, Self::default());
         let mut add = |name: &[u8], binding: Binding| {
-            summary.bindings.entry(name.into()).or_default().push(Binding { at: None, ..binding });
+            summary.bindings.entry(name.into()).or_insert_with(room_for_one).push(Binding { at: None, ..binding });
         };
         for (name, entries) in outline.index().iter().filter(|(name, _)| **name != OUTSIDE) {
             for entry in entries.iter().filter(|entry| arms.is_live(entry.declaration.name.start)) {
@@ -201,5 +206,13 @@ impl Summary {
         }
         summary.includes = Include::all_live(source, arms).map(Include::into_owned).collect();
         summary
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &[u8]> {
+        self.bindings.keys().map(|name| &name[..])
+    }
+
+    pub fn declares(&self, name: &[u8]) -> bool {
+        self.bindings.contains_key(name)
     }
 }

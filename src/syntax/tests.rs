@@ -10,7 +10,7 @@ use crate::preprocess::{Arms, Compiler, Known, Macros, Predefined};
 use crate::role::Role;
 
 impl Headers for Summary {
-    fn visit(&self, visitor: &mut dyn FnMut(&Summary) -> ControlFlow<()>) {
+    fn visit(&self, _: &[u8], visitor: &mut dyn FnMut(&Summary) -> ControlFlow<()>) {
         _ = visitor(self);
     }
 }

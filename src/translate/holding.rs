@@ -1,6 +1,6 @@
 //! What decides whether a unit's compile gets to a place in one file: its directives, and the code that holds the place.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use super::{Context, Role};
 use crate::diagnostic::Code;
 use crate::lex::{Directive, Source, Token, WordFilter};
 use crate::preprocess::{Arms, Compiled, Included, Macros, Outside, Script, Walk};
-use crate::syntax::{Headers, Holder, Lookup, Outline, Space, Stage, Summary};
+use crate::syntax::{Holder, Lookup, Outline, Space, Stage};
 
 /// A macro, a template or a function, and how far a mention of it must get.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,14 +112,8 @@ impl Holding<'_> {
     fn look<T>(&self, source: &Source, work: impl FnOnce(Lookup) -> T) -> T {
         let (arms, macros) = (Arms::of(source, self.context.known(self.role)), Macros::of(source));
         source.budget.renew();
-        work(Lookup { outline: &Outline::of(source, &macros), arms: &arms, headers: &Alone })
+        work(Lookup { outline: &Outline::of(source, &macros), arms: &arms, headers: &() })
     }
-}
-
-struct Alone;
-
-impl Headers for Alone {
-    fn visit(&self, _: &mut dyn FnMut(&Summary) -> ControlFlow<()>) {}
 }
 
 /// As opposed to the size that a call asks for.

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use bstr::ByteSlice;
 
-use super::{Context, Inherited, Input, ProjectFacts, Resolution, Resolver, Role, analyse};
+use super::{Catalogue, Cataloguer, Context, Inherited, Input, ProjectFacts, Resolution, Resolver, Role, analyse};
 use crate::config::Settings;
 use crate::lex::encoding;
 use crate::preprocess::Include;
@@ -26,6 +26,22 @@ impl Resolver for OneHeader {
 
     fn summary(&mut self, _: &Context, _: &[Include], nth: usize) -> Option<Arc<Summary>> {
         (nth == 0).then(|| self.0.clone())
+    }
+}
+
+impl Cataloguer for OneHeader {
+    fn catalogue(&self, _: &Context, _: &[Include]) -> Box<dyn Catalogue> {
+        Box::new(Self(self.0.clone()))
+    }
+}
+
+impl Catalogue for OneHeader {
+    fn count(&self, name: &[u8]) -> usize {
+        usize::from(self.0.declares(name))
+    }
+
+    fn declarers(&self, name: &[u8]) -> Vec<Arc<Summary>> {
+        vec![self.0.clone(); self.count(name)]
     }
 }
 

@@ -26,7 +26,7 @@ use pass::Pass;
 pub use prologue::{Inherited, Native, Prologue};
 use registry::{Phase, Registry, Rule};
 use resolver::Included;
-pub use resolver::{Resolution, Resolver};
+pub use resolver::{Catalogue, Cataloguer, Resolution, Resolver};
 pub use rules::api::libraries::{LIBRARIES, Library};
 pub use rules::preprocessor::project_macros;
 pub use vectors::VectorSigns;
@@ -88,7 +88,8 @@ pub fn analyse<R: Resolver>(context: &Context, input: &Input, resolver: R) -> (D
     let source = Source::new(input.bytes, &context.filter);
     let (arms, macros) = (Arms::of(&source, context.known(input.role)), Macros::of(&source));
     let (outline, resolver) = (Outline::of(&source, &macros), RefCell::new(resolver));
-    let headers = Included { context, source: &source, arms: &arms, resolver: &resolver, direct: OnceCell::new() };
+    let (direct, catalogue) = (OnceCell::new(), OnceCell::new());
+    let headers = Included { context, source: &source, arms: &arms, resolver: &resolver, direct, catalogue };
     let mut pass = Pass::new(context, input, Lookup { outline: &outline, arms: &arms, headers: &headers }, &resolver);
     context.registry.apply(&mut pass);
     let draft = pass.finish();

@@ -9,6 +9,7 @@ mod config;
 mod doctor;
 mod env;
 mod first_steps;
+mod growth;
 mod includes;
 mod nvcc;
 mod ownership;
