@@ -123,6 +123,20 @@ pub enum Detail {
     SharedBytes(u64),
     /// It is about two warps that share a wavefront of 64 lanes.
     SharedWavefront,
+    /// It is about a matrix instruction of PTX, and holds where the matrix cores lack its operands.
+    PtxMatrices(Operands),
+    /// It is about `nvcuda::wmma`, and holds where there are no matrix cores.
+    Wmma,
+}
+
+/// What the matrix cores of one GPU take, and those of another may not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Operands {
+    /// Halves, bfloat16 and 8-bit integers.
+    Common,
+    /// tf32 and doubles.
+    Wide,
+    Fp8,
 }
 
 /// Whether a finding of a code for errors is sure to fail the build. The surest comes first.

@@ -32,7 +32,7 @@ pub fn topic(finding: &Finding) -> &str {
     let in_table = |table: &str| is_in_library(subject, table) || is_in_library(&format!("<{subject}"), table);
     match finding.code {
         Code::NvidiaLibrary => subject,
-        _ if finding.detail == Detail::Ptx => "Inline PTX",
+        _ if matches!(finding.detail, Detail::Ptx | Detail::PtxMatrices(_)) => "Inline PTX",
         _ if finding.detail == Detail::Libcudacxx => "libcu++",
         Code::SharedMemory | Code::DynamicSharedMemory => "Shared memory",
         Code::NarrowBallot | Code::FixedWarpSize | Code::MixedWarps | Code::NativeWarps => "Warps",

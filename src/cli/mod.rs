@@ -98,7 +98,9 @@ enum Command {
 }
 
 pub fn main(args: Vec<OsString>) -> ExitCode {
-    dispatch(args).unwrap_or_else(|error| {
+    let result = dispatch(args);
+    crate::host::await_ending();
+    result.unwrap_or_else(|error| {
         note(format_args!("error: {error}"));
         ExitCode::from(FAILED)
     })

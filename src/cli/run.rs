@@ -92,8 +92,7 @@ pub fn hand_over(command: &mut Command) -> io::Error {
 /// Ends with the command's whole 32-bit status. Returns only if it cannot start.
 #[cfg(windows)]
 pub fn hand_over(command: &mut Command) -> io::Error {
-    // The console sends Ctrl-C to the command too, which decides what it means.
-    let _ = ctrlc::set_handler(|| ());
+    host::leave_interrupts_to_child();
     match command.status() {
         Ok(status) => std::process::exit(status.code().unwrap_or(super::FAILED.into())),
         Err(cause) => cause,

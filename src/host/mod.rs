@@ -23,7 +23,10 @@ pub use lock::{is_still, lock_file, lock_folder, open_lock};
 pub use memory::{MemoryMeter, available_memory};
 pub use probe::output_within;
 pub use scratch::Scratch;
-pub use temporary::Temporaries;
+pub use signals::await_ending;
+#[cfg(windows)]
+pub use signals::leave_interrupts_to_child;
+pub use temporary::{Temporaries, uninterrupted};
 
 use crate::error::{Error, Result};
 

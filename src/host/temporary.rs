@@ -43,7 +43,8 @@ impl Drop for Temporaries {
     }
 }
 
-fn uninterrupted<T>(deed: impl FnOnce() -> T) -> T {
+/// An ending waits for this. Calls must not be nested.
+pub fn uninterrupted<T>(deed: impl FnOnce() -> T) -> T {
     static WATCH: Once = Once::new();
     WATCH.call_once(|| super::signals::before_ending(remove_all));
     let _alive = ALIVE.read().unwrap_or_else(PoisonError::into_inner);

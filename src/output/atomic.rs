@@ -31,7 +31,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<Metadata> {
 
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<Metadata> {
     let temporary = temporary(path);
-    let written = (|| {
+    let written = crate::host::uninterrupted(|| {
         let mut file = File::create_new(&temporary).or_else(|cause| {
             fs::remove_file(&temporary).map_err(|_| cause).and_then(|()| File::create_new(&temporary))
         })?;
@@ -39,7 +39,7 @@ pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -
         let metadata = file.metadata()?;
         drop(file);
         rename(&temporary, path).map(|()| metadata)
-    })();
+    });
     written.map_err(|cause| {
         let _ = fs::remove_file(&temporary);
         Error::io("write", path, &cause)

@@ -90,7 +90,8 @@ pub fn apply(lock: &Lock, changes: &[Change], report: &impl Serialize) -> Result
     let (draft, temporaries) = (lock.private(DRAFT), Temporaries::default());
     let prepare = || {
         let own = if lock.root.as_path().join(MANIFEST).exists() { draft.clone() } else { lock.private("") };
-        temporaries.add(&own, || atomic::write(&draft, serde_json::json!(record).to_string().as_bytes()))?;
+        temporaries.add(&own, || ());
+        atomic::write(&draft, serde_json::json!(record).to_string().as_bytes())?;
         changes.iter().zip(&record.steps).try_for_each(|(change, step)| step.prepare(lock, change, &temporaries))?;
         record.steps.iter().try_for_each(|step| step.check(lock, "run the command again"))
     };

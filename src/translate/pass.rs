@@ -186,10 +186,21 @@ impl<'a> Pass<'a> {
         subject: &str,
         describe: impl FnOnce() -> D,
     ) {
+        self.report_apart(code, range, (subject, subject), describe);
+    }
+
+    /// The same, but places share a finding only if they have the same `kind`.
+    pub fn report_apart<D: Into<Description>>(
+        &mut self,
+        code: Code,
+        range: Range<usize>,
+        (subject, kind): (&str, &str),
+        describe: impl FnOnce() -> D,
+    ) {
         if !self.arms.is_live(range.start) {
             return;
         }
-        let index = *self.known.entry(key(code, subject)).or_insert_with(|| {
+        let index = *self.known.entry(key(code, kind)).or_insert_with(|| {
             let Description(message, help, detail) = describe().into();
             self.findings.push(Finding { detail, ..Finding::new(code, subject, message, help) });
             self.findings.len() - 1

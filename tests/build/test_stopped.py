@@ -176,7 +176,7 @@ def test_a_port_in_place_ends_the_same_wherever_it_was_stopped(preprocessed, sou
 def test_a_stopped_port_that_git_has_undone_starts_again(preprocessed, undo):
     for name in ["a.cu", "b.cu", "c.h"]:
         preprocessed.write(f"src/{name}", "cudaStream_t s;\n")
-    preprocessed.run("sh", "-c", "git init -q && git add src")
+    preprocessed.run("sh", "-c", "rm -r .git && git init -q && git add src")
     preprocessed.hipify("src", "--in-place")
     after = preprocessed.tree("src")
     for at in itertools.count(1):
@@ -191,6 +191,7 @@ def test_a_stopped_port_that_git_has_undone_starts_again(preprocessed, undo):
 
 def test_an_interrupted_translation_leaves_no_temporary_files(preprocessed):
     for at in itertools.count(1):
+        shutil.rmtree(preprocessed.path / "src", ignore_errors=True)
         for name in ["a.h", "b.h", f"new{at}/c.h"]:
             preprocessed.write(f"src/{name}", f"int version{at};\n")
         stopped = preprocessed.stop(preprocessed.binary, "src", "-o", "out", at=at, by="term")

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::Sandbox;
 
 pub const MISSING: &str = "CUtensorMap map;\n";
-pub const SLOW: &str = "#include <mma.h>\n";
+pub const SLOW: &str = "void copy() { cuda::memcpy_async(to, from, 4, barrier); }\n";
 
 /// The JSON report. With no `--rocm` it would be for the machine's.
 pub fn report(sandbox: &Sandbox, flags: &[&str]) -> Value {

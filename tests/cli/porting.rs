@@ -37,7 +37,7 @@ fn no_test_of_a_library_silently_reads_zero() {
 #[test]
 fn a_portable_arm_beats_an_emulation_only_if_it_does_the_job() {
     let with = |fallback: &str| {
-        let fast = "asm(\"ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];\" : \"=r\"(x) : \"l\"(p));";
+        let fast = r#"asm("mma.sync.aligned.m8n8k32.row.col.s32.s4.s4.s32 {%0,%0}, {%1}, {%1}, {%0,%0};" : "+r"(x) : "r"(*p));"#;
         translated(
             &format!("void f(int& x, int* p) {{\n#if __CUDA_ARCH__ >= 750\n{fast}\n#else\n{fallback}\n#endif\n}}"),
             &[],

@@ -62,7 +62,8 @@ def page(driver):
 
 
 def test_the_overview_ranks_and_filters(check, page):
-    files = {"a/clean.cu": "int x;\n", "a/slow.cu": "#include <mma.h>\n", "b/one.cu": "#include <cutlass/gemm.h>\n"}
+    slow = "void copy() { cuda::memcpy_async(to, from, 4, barrier); }\n"
+    files = {"a/clean.cu": "int x;\n", "a/slow.cu": slow, "b/one.cu": "#include <cutlass/gemm.h>\n"}
     page.open(check(files | {"c/two.cu": MISSING * 2}, "report.html"))
     assert page.texts("#overview h1") == ["2 of 4 units have errors for ROCm 7.2."]
     assert page.texts("#library .bar") == ["CUDA driver2", "CUTLASS1", "Device code1"]
@@ -76,7 +77,7 @@ def test_the_overview_ranks_and_filters(check, page):
     page.click("#library .bar", "CUTLASS")
     assert page.texts("#files a") == ["b/one.cu"]
     page.click(".tools button", "CUTLASS")
-    page.click("#kinds button", "mma.h")
+    page.click("#kinds button", "memcpy_async")
     assert page.texts("#files a") == ["a/slow.cu"]
 
 

@@ -10,12 +10,17 @@ namespace hipify {
 namespace tiles {
 
 // Adds the product of `a` and `b` to `sums`. All 32 lanes of a warp must call it together.
-template <format A, format B, int M, int N, int K>
+// An emulation that is inlined shares its shuffles with the next, but kernels unroll hundreds of PTX's small products.
+template <format A, format B, bool Inlines, int M, int N, int K>
 HIPIFY_WARP_FN void multiply_add(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K]) {
 #ifdef HIPIFY_MATRIX_CORES
-    if (on_cores<A, B>(sums, a, b, flag<cores_take(A) && cores_take(B)>())) return;
+    constexpr bool is_taken = cores_take(A) && cores_take(B);
+    // Two tests take fewer instructions than the compiler spends on an `else`.
+    if (__builtin_expect(cores_are_usable(), true)) on_cores<A, B>(sums, a, b, flag<is_taken>());
+    if (!is_taken || __builtin_expect(!cores_are_usable(), false)) emulate<A, B, Inlines && !is_taken>(sums, a, b);
+#else
+    emulate<A, B, Inlines>(sums, a, b);
 #endif
-    emulate<A, B>(sums, a, b);
 }
 
 }  // namespace tiles

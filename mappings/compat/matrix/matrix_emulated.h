@@ -20,10 +20,10 @@ HIPIFY_WARP_FN sum<A> add_products(sum<A> total, word<A> a, word<A> b) {
     return total;
 }
 
-// One tile of B. It is not inlined, because kernels unroll hundreds of these, and vectors are passed in registers.
+// One tile of B. A call passes vectors in registers.
 template <format A, format B, int M, int K>
-__attribute__((device, noinline)) vector<sum<A>, 2 * M> emulate_tile(vector<sum<A>, 2 * M> sums,
-                                                                     vector<word<A>, M * K> a, vector<word<A>, K> b) {
+HIPIFY_WARP_FN vector<sum<A>, 2 * M> emulate_tile(vector<sum<A>, 2 * M> sums, vector<word<A>, M * K> a,
+                                                  vector<word<A>, K> b) {
     unsigned lane = __lane_id(), row = lane & ~3u, column = (lane & 32) | lane % 4 * 8;
 #pragma unroll
     for (int step = 0; step < 4 * K; step++) {
@@ -39,7 +39,13 @@ __attribute__((device, noinline)) vector<sum<A>, 2 * M> emulate_tile(vector<sum<
     return sums;
 }
 
-template <format A, format B, int M, int N, int K>
+template <format A, format B, int M, int K>
+__attribute__((device, noinline)) vector<sum<A>, 2 * M> call_for_tile(vector<sum<A>, 2 * M> sums,
+                                                                      vector<word<A>, M * K> a, vector<word<A>, K> b) {
+    return emulate_tile<A, B, M, K>(sums, a, b);
+}
+
+template <format A, format B, bool Inlines, int M, int N, int K>
 HIPIFY_WARP_FN void emulate(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K]) {
     vector<word<A>, M * K> rows;
 #pragma unroll
@@ -52,7 +58,7 @@ HIPIFY_WARP_FN void emulate(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], c
         for (int k = 0; k < K; k++) columns[k] = b[n][k];
 #pragma unroll
         for (int i = 0; i < 2 * M; i++) tile[i] = sums[i / 2][n][i % 2];
-        tile = emulate_tile<A, B, M, K>(tile, rows, columns);
+        tile = Inlines ? emulate_tile<A, B, M, K>(tile, rows, columns) : call_for_tile<A, B, M, K>(tile, rows, columns);
 #pragma unroll
         for (int i = 0; i < 2 * M; i++) sums[i / 2][n][i % 2] = tile[i];
     }

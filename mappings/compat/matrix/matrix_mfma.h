@@ -20,6 +20,10 @@ constexpr bool cores_take(format f) {
 #endif
 }
 
+// Not if the other warp is elsewhere or does not exist. An instruction would overwrite its registers all the same, and
+// its lanes would carry none of the operands.
+HIPIFY_WARP_FN bool cores_are_usable() { return __builtin_amdgcn_ballot_w64(true) == ~0ull; }
+
 // Each of these adds the products of two words to `d`. With `both` false, the second words are zero.
 typedef vector<unsigned, 2> pair;
 typedef vector<float, 4> floats;
@@ -104,15 +108,10 @@ HIPIFY_WARP_FN vector<double, 4> mfma(of<f64>, of<f64>, vector<double, 4> d, vec
 }
 
 template <format A, format B, class Sums, class Rows, class Columns>
-HIPIFY_WARP_FN bool on_cores(Sums&, const Rows&, const Columns&, flag<false>) {
-    return false;
-}
+HIPIFY_WARP_FN void on_cores(Sums&, const Rows&, const Columns&, flag<false>) {}
 
-// False, with nothing done, if the other warp is elsewhere or does not exist. The instruction would overwrite its
-// registers all the same, and its lanes would carry none of the operands.
 template <format A, format B, int M, int N, int K>
-HIPIFY_WARP_FN bool on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], flag<true>) {
-    if (__builtin_expect(__builtin_amdgcn_ballot_w64(true) != ~0ull, false)) return false;
+HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], flag<true>) {
     // Lane 16 * t + i of the instruction has the words `t` of line `i`. Column `i` is line i % 8 of warp i / 8.
     unsigned lane = __lane_id(), i = lane % 16, t = lane / 16;
     unsigned a_source = 4 * i + t, result_source = lane % 4 * 16 + lane / 4;
@@ -127,27 +126,19 @@ HIPIFY_WARP_FN bool on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], 
     for (int k = 0; k < N * K; k++) x[k / K][k % K / 2][k % K % 2] = read_wave_lane(b[k / K][k % K], b_source);
 #pragma unroll
     for (int k = 0; k < M * K; k++) y[k / K][k % K / 2][k % K % 2] = read_wave_lane(a[k / K][k % K], a_source);
-    vector<sum<A>, 4> d[M * N] = {};
 #pragma unroll
     for (int tile = 0; tile < M * N; tile++) {
         sum<A>(&c)[2] = sums[tile / N][tile % N];
+        vector<sum<A>, 4> d = 0;
         // Doubles are summed in CUDA's order, which starts with the old sum.
-        if (A == f64) {
-            d[tile][0] = d[tile][2] = read_wave_lane(c[0], a_source);
-            d[tile][1] = d[tile][3] = read_wave_lane(c[1], a_source);
-        }
+        if (A == f64) d.lo = d.hi = read_wave_lane(vector<sum<A>, 2>{c[0], c[1]}, a_source);
 #pragma unroll
-        for (int k = 0; k < K; k += 2)
-            d[tile] = mfma(of<B>(), of<A>(), d[tile], x[tile % N][k / 2], y[tile / N][k / 2], k + 1 < K);
+        for (int k = 0; k < K; k += 2) d = mfma(of<B>(), of<A>(), d, x[tile % N][k / 2], y[tile / N][k / 2], k + 1 < K);
+        vector<sum<A>, 2> first = d.lo, second = d.hi;
+        vector<sum<A>, 2> result = read_wave_lane(is_second ? second : first, result_source);
+        c[0] = A == f64 ? result[0] : c[0] + result[0];
+        c[1] = A == f64 ? result[1] : c[1] + result[1];
     }
-#pragma unroll
-    for (int at = 0; at < 2 * M * N; at++) {
-        int tile = at / 2, e = at % 2;
-        sum<A>& c = sums[tile / N][tile % N][e];
-        sum<A> result = read_wave_lane(is_second ? +d[tile][2 + e] : +d[tile][e], result_source);
-        c = A == f64 ? result : c + result;
-    }
-    return true;
 }
 
 }  // namespace tiles

@@ -23,6 +23,8 @@ constexpr int halves = HIPIFY_WMMA_HALVES;
 
 constexpr bool cores_take(format f) { return f <= bf16 || f == s8 || f == u8 || (halves == 1 && bits_of(f) == 8); }
 
+constexpr bool cores_are_usable() { return true; }
+
 // How many of the K words an instruction takes from each of NVIDIA's lanes, and what its own lanes then hold.
 constexpr int words_at_once(format f) { return bits_of(f) / 8; }
 template <format F>
@@ -71,6 +73,13 @@ HIPIFY_WARP_FN vector<unsigned, 2> trade(unsigned first, unsigned second) {
     return {is_odd ? their_second : first, is_odd ? second : their_first};
 }
 
+// The same for two lanes that are 8 apart, which takes fewer instructions.
+HIPIFY_WARP_FN vector<unsigned, 2> trade_rows(unsigned first, unsigned second) {
+    constexpr int partner = 0x168, lower_banks = 3, upper_banks = 12;
+    return {unsigned(__builtin_amdgcn_update_dpp(first, second, partner, 15, upper_banks, false)),
+            unsigned(__builtin_amdgcn_update_dpp(second, first, partner, 15, lower_banks, false))};
+}
+
 // The words from `k` on, of line `g` in the tile `first`, or if `is_second` in the one after.
 template <format F, int Tiles, int K>
 HIPIFY_WARP_FN line<F> gather(const unsigned (&tiles)[Tiles][K], int first, int k, unsigned g, bool is_second) {
@@ -93,12 +102,10 @@ HIPIFY_WARP_FN line<F> gather(const unsigned (&tiles)[Tiles][K], int first, int 
 }
 
 template <format A, format B, class Sums, class Rows, class Columns>
-HIPIFY_WARP_FN bool on_cores(Sums&, const Rows&, const Columns&, flag<false>) {
-    return false;
-}
+HIPIFY_WARP_FN void on_cores(Sums&, const Rows&, const Columns&, flag<false>) {}
 
 template <format A, format B, int M, int N, int K>
-HIPIFY_WARP_FN bool on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], flag<true>) {
+HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], flag<true>) {
     // Lane 16 * s + i has line `i`, and gets of column `i` the rows 8 * s + r, or on RDNA 3 the rows 2 * r + s.
     // Those must be column 4 * s + r % 4 of B's tile r / 4.
     unsigned lane = __lane_id(), i = lane % 16;
@@ -117,15 +124,13 @@ HIPIFY_WARP_FN bool on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], 
 #pragma unroll
             for (int at = 0; at < (N == 1 ? 2 : 4); at++) {
                 int tile = at / 2, e = at % 2;
-                vector<unsigned, 2> both = trade(read_wave_lane(+bits[4 * tile + e], result_source),
-                                                 read_wave_lane(+bits[4 * tile + 2 + e], result_source));
+                vector<unsigned, 2> both = trade_rows(bits[4 * tile + e], bits[4 * tile + 2 + e]);
 #pragma unroll
                 for (int h = 0; h < (M == 1 ? 1 : 2); h++)
-                    sums[m + h][n + tile][e] += __builtin_bit_cast(sum<A>, +both[h]);
+                    sums[m + h][n + tile][e] += __builtin_bit_cast(sum<A>, read_wave_lane(+both[h], result_source));
             }
         }
     }
-    return true;
 }
 
 }  // namespace tiles

@@ -21,11 +21,18 @@ HIPIFY_WARP_FN void wmma_load(wmma_operand<T, Lines, K, IsA>& to, const void* fr
 #pragma unroll
     for (int tile = 0; tile < operand::words; tile++) {
         int line_tile = tile / operand::k_tiles, k_tile = tile % operand::k_tiles;
+        if (along_k) {
+            // CUDA asks for lines that start at multiples of 16 bytes.
+            typedef typename operand::traits::word __attribute__((may_alias)) word;
+            const stored* line = memory + size_t(line_tile * 8 + wmma_row()) * (stride / packed);
+            word bits = reinterpret_cast<const word*>(line)[k_tile * 4 + wmma_quarter()];
+            __builtin_memcpy(static_cast<void*>(&to.x[operand::word_of(line_tile, k_tile) * per_word]), &bits, sizeof(bits));
+            continue;
+        }
 #pragma unroll
         for (int i = 0; i < per_word; i++) {
             size_t line = line_tile * 8 + wmma_row(), k = (k_tile * 4 + wmma_quarter()) * per_word + i;
-            to.x[operand::word_of(line_tile, k_tile) * per_word + i] =
-                memory[along_k ? line * (stride / packed) + k : k * stride + line];
+            to.x[operand::word_of(line_tile, k_tile) * per_word + i] = memory[k * stride + line];
         }
     }
     sync_warp();
@@ -50,7 +57,7 @@ HIPIFY_WARP_FN void wmma_multiply(Sum* sums, const A& a, const B& b) {
     hipify::wmma_words(rows, a), hipify::wmma_words(columns, b);
 #pragma unroll
     for (int i = 0; i < Result::num_elements; i++) all[Result::row_tile(i)][Result::column_tile(i)][i % 2] = sums[i];
-    tiles::multiply_add<F, F>(all, rows, columns);
+    tiles::multiply_add<F, F, true>(all, rows, columns);
 #pragma unroll
     for (int i = 0; i < Result::num_elements; i++) sums[i] = all[Result::row_tile(i)][Result::column_tile(i)][i % 2];
 }

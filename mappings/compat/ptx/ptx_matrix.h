@@ -95,7 +95,7 @@ HIPIFY_PTX_FN fragment<D, ND> multiply(fragment<A, NA> a, fragment<B, NB> b, fra
     for (int i = 0; i < NB; i++) columns[0][i] = b[i];
 #pragma unroll
     for (int i = 0; i < 2 * M; i++) sums[i / 2][0][i % 2] = D == dot_s32 ? 0 : value_at<C>(c, i);
-    tiles::multiply_add<format_of(A, Logic), format_of(B, Logic)>(sums, rows, columns);
+    tiles::multiply_add<format_of(A, Logic), format_of(B, Logic), false>(sums, rows, columns);
     fragment<D, ND> d = 0;
 #pragma unroll
     for (int i = 0; i < 2 * M; i++) {

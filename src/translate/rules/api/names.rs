@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::diagnostic::{Code, Detail};
 use crate::lex::{Source, Token, Verb, is_word_byte};
-use crate::mappings::{self, Row, RowKind, Status};
+use crate::mappings::{self, Header, Row, RowKind, Status};
 use crate::preprocess::views::DEVICE;
 use crate::preprocess::{definition_of, is_only_tested};
 use crate::translate::{Name, Pass, Phase, Rule};
@@ -69,7 +69,11 @@ pub fn is_alias(source: &Source, name: Token, row: &Row) -> bool {
 }
 
 fn detail(row: &Row) -> Detail {
-    if row.cuda.starts_with("cuda/") || row.cuda.starts_with("cuda::") { Detail::Libcudacxx } else { Detail::None }
+    match row.cuda {
+        name if name.starts_with("cuda/") || name.starts_with("cuda::") => Detail::Libcudacxx,
+        _ if row.needs.includes(Header::Wmma) => Detail::Wmma,
+        _ => Detail::None,
+    }
 }
 
 /// Reports what a user should know about a use of this row.

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::diagnostic::{Code, Detail};
+use crate::diagnostic::{Code, Detail, Operands};
 use crate::lex::{Kind, Source, Token};
 use crate::preprocess::views::DEVICE;
 use crate::ptx::{self, Verdict};
@@ -34,13 +34,22 @@ fn statement(pass: &mut Pass, file: &ptx::File, word: Token) {
         Verdict::Exact => {}
         // The host pass makes no code of PTX.
         _ if !pass.arms.may_compile(word.start, DEVICE) => {}
-        Verdict::Slow { instruction } => pass.report(Code::SlowEmulation, range, family(instruction), || {
-            (
-                format!("PTX `{}` is emulated exactly, but slowly", family(instruction)),
-                format!("where speed matters, {own_arm}"),
-                Detail::Ptx,
-            )
-        }),
+        Verdict::Slow { instruction } => {
+            let (name, operands) = (family(instruction), matrix_operands(instruction));
+            let place = match operands {
+                None => "",
+                Some(Operands::Common) => ", on GPUs without matrix cores",
+                Some(Operands::Wide) => ", except on gfx90a, gfx942 and gfx950",
+                Some(Operands::Fp8) => ", except on gfx950 and gfx12",
+            };
+            pass.report_apart(Code::SlowEmulation, range, (name, &[name, place].concat()), || {
+                (
+                    format!("PTX `{name}` is emulated exactly, but slowly{place}"),
+                    format!("where speed matters, {own_arm}"),
+                    operands.map_or(Detail::Ptx, Detail::PtxMatrices),
+                )
+            })
+        }
         Verdict::Differs { instruction, how } => {
             pass.report(Code::DifferentMeaning, range, family(instruction), || {
                 (
@@ -68,4 +77,17 @@ fn is_label(source: &Source, word: Token) -> bool {
 /// An instruction's thousands of shapes and types are one finding.
 fn family(instruction: &str) -> &str {
     instruction.match_indices('.').nth(1).map_or(instruction, |(dot, _)| &instruction[..dot])
+}
+
+/// For an instruction that some GPUs' matrix cores run, or that feeds them.
+fn matrix_operands(instruction: &str) -> Option<Operands> {
+    let has = |wanted: &[&str]| instruction.split('.').any(|part| wanted.contains(&part));
+    match instruction.split('.').next()? {
+        "ldmatrix" | "stmatrix" | "movmatrix" => Some(Operands::Common),
+        "mma" if has(&["tf32", "f64"]) => Some(Operands::Wide),
+        "mma" if has(&["sp", "sp::ordered_metadata", "m8n8k4", "s4", "u4", "b1"]) => None,
+        "mma" if has(&["e4m3", "e5m2"]) => Some(Operands::Fp8),
+        "mma" => Some(Operands::Common),
+        _ => None,
+    }
 }

@@ -1,0 +1,96 @@
+"""mma.sync and nvcuda::wmma on each GPU's matrix cores, and the simulator's matrix instructions."""
+
+import re
+from pathlib import Path
+
+import pytest
+import simulator
+
+PROGRAMS = Path(__file__).parent / "programs"
+LANES = {"gfx90a": 64, "gfx942": 64, "gfx950": 64, "gfx1030": 32, "gfx1100": 32, "gfx1201": 32}
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def run(monkeypatch, gpu, program):
+    monkeypatch.setitem(simulator.TARGETS, LANES[gpu], gpu)
+    simulator.run(program, lanes=[LANES[gpu]])
+
+
+@pytest.mark.parametrize("gpu", ["gfx90a", "gfx942", "gfx1100", slow("gfx950"), slow("gfx1201")])
+def test_warps_stay_apart_and_small_numbers_count(monkeypatch, gpu):
+    run(monkeypatch, gpu, PROGRAMS / "matrix_cores.cu")
+
+
+# Other tests run both programs as gfx942 and gfx1100.
+@pytest.mark.parametrize(
+    ("gpu", "program"),
+    [
+        *((gpu, "ptx_matrices.cu") for gpu in ["gfx90a", "gfx950", "gfx1201"]),
+        slow("gfx1030", "ptx_matrices.cu"),
+        *(slow(gpu, "wmma.hip") for gpu in ["gfx90a", "gfx950", "gfx1030", "gfx1201"]),
+    ],
+)
+def test_every_type_and_shape_on_the_other_gpus(monkeypatch, gpu, program):
+    run(monkeypatch, gpu, PROGRAMS / program)
+
+
+FORMS = {
+    "f16": ("m16n8k16", "f32.f16.f16.f32"),
+    "bf16": ("m16n8k16", "f32.bf16.bf16.f32"),
+    "u8": ("m16n8k32", "s32.u8.s8.s32"),
+    "tf32": ("m16n8k8", "f32.tf32.tf32.f32"),
+    "e4m3": ("m16n8k32", "f32.e4m3.e4m3.f32"),
+    "s4": ("m16n8k64", "s32.s4.s4.s32"),
+}
+KERNEL = """
+extern "C" __global__ void {name}(unsigned* p) {{
+    asm("mma.sync.aligned.{shape}.row.col.{types} {{%0,%1,%2,%3}}, {{%4,%5,%4,%5}}, {{%5,%4}}, {{%0,%1,%2,%3}};"
+        : "+r"(p[0]), "+r"(p[1]), "+r"(p[2]), "+r"(p[3]) : "r"(p[4 + threadIdx.x]), "r"(p[5 + threadIdx.x]));
+}}"""
+
+
+@pytest.mark.parametrize("gpu", LANES)
+def test_slow_emulation_is_reported_where_the_assembly_has_no_matrix_instruction(tmp_path, gpu):
+    source = tmp_path / "src/k.cu"
+    source.parent.mkdir()
+    source.write_text("".join(KERNEL.format(name=name, shape=it[0], types=it[1]) for name, it in FORMS.items()))
+    translation = simulator.translate(source, tmp_path / "out")
+    assembly = simulator.clang(f"--offload-arch={gpu}", "-O3", "--offload-device-only", "-S", translation, "-o", "-")
+    bodies = dict(re.findall(r"^(\w+): +; @(.*?)^\.Lfunc_end", assembly, re.MULTILINE | re.DOTALL))
+    emulated = {name for name in FORMS if not re.search(r"v_(mfma|wmma)_", bodies[name])}
+    report = simulator.tool(simulator.setting("HIPIFY_RS_BIN"), "check", source, "--arch", gpu, "--format", "github")
+    lines = map(int, re.findall(r"slow-emulation,.*?,line=(\d+)", report))
+    assert {list(FORMS)[line // 4] for line in lines} == emulated
+    assert "s4" in emulated and ("f16" in emulated) == (gpu == "gfx1030")
+
+
+# The layout is written out here from AMD's ISA guide, apart from the simulator's table and from the headers.
+BY_HAND = """
+#include <hip/hip_runtime.h>
+#include "sim.h"
+typedef _Float16 halves __attribute__((ext_vector_type(4)));
+typedef float floats __attribute__((ext_vector_type(4)));
+__device__ int number(int matrix, int row, int column) { return sim::random(row * 16 + column, matrix) % 9; }
+__global__ void product() {
+    int line = threadIdx.x % 16, first = threadIdx.x / 16 * 4;
+    halves a, b;
+    floats c;
+    for (int i = 0; i < 4; i++) a[i] = number(0, line, first + i), b[i] = number(1, first + i, line), c[i] = i;
+    c = __builtin_amdgcn_mfma_f32_16x16x16f16(a, b, c, 0, 0, 0);
+    for (int i = 0; i < 4; i++) {
+        int want = i;
+        for (int k = 0; k < 16; k++) want += number(0, first + i, k) * number(1, k, line);
+        CHECK_EQ(+c[i], want);
+    }
+}
+int main() { product<<<1, THREADS>>>(); }
+"""
+
+
+def test_a_hand_written_instruction_runs_but_not_with_inactive_lanes():
+    simulator.run(BY_HAND, lanes=[64], flags=["-DTHREADS=64"])
+    with pytest.raises(simulator.ProgramFailed, match="inactive lanes"):
+        simulator.run(BY_HAND, lanes=[64], flags=["-DTHREADS=32"])
