@@ -66,7 +66,7 @@ def test_the_overview_ranks_and_filters(check, page):
     files = {"a/clean.cu": "int x;\n", "a/slow.cu": slow, "b/one.cu": "#include <cutlass/gemm.h>\n"}
     page.open(check(files | {"c/two.cu": MISSING * 2}, "report.html"))
     assert page.texts("#overview h1") == ["2 of 4 units have errors for ROCm 7.2."]
-    assert page.texts("#library .bar") == ["CUDA driver2", "CUTLASS1", "Device code1"]
+    assert page.texts("#library .bar") == ["CUDA driver2", "CUTLASS1", "libcu++1"]
     assert page.texts("#folder .bar") == ["c2", "b1", "a1"]
     wide, narrow = (page.wait(f"#folder .bar:nth-child({n}) .error").size["width"] for n in (1, 2))
     assert wide == pytest.approx(2 * narrow, abs=2)

@@ -1,5 +1,6 @@
 """mma.sync and nvcuda::wmma on each GPU's matrix cores, and the simulator's matrix instructions."""
 
+import json
 import re
 from pathlib import Path
 
@@ -28,8 +29,8 @@ def test_warps_stay_apart_and_small_numbers_count(monkeypatch, gpu):
 @pytest.mark.parametrize(
     ("gpu", "program"),
     [
-        *((gpu, "ptx_matrices.cu") for gpu in ["gfx90a", "gfx950", "gfx1201"]),
-        slow("gfx1030", "ptx_matrices.cu"),
+        *((gpu, "ptx_matrices.cu") for gpu in ["gfx90a", "gfx1201"]),
+        *(slow(gpu, "ptx_matrices.cu") for gpu in ["gfx950", "gfx1030"]),
         *(slow(gpu, "wmma.hip") for gpu in ["gfx90a", "gfx950", "gfx1030", "gfx1201"]),
     ],
 )
@@ -61,8 +62,9 @@ def test_slow_emulation_is_reported_where_the_assembly_has_no_matrix_instruction
     assembly = simulator.clang(f"--offload-arch={gpu}", "-O3", "--offload-device-only", "-S", translation, "-o", "-")
     bodies = dict(re.findall(r"^(\w+): +; @(.*?)^\.Lfunc_end", assembly, re.MULTILINE | re.DOTALL))
     emulated = {name for name in FORMS if not re.search(r"v_(mfma|wmma)_", bodies[name])}
-    report = simulator.tool(simulator.setting("HIPIFY_RS_BIN"), "check", source, "--arch", gpu, "--format", "github")
-    lines = map(int, re.findall(r"slow-emulation,.*?,line=(\d+)", report))
+    report = simulator.tool(simulator.setting("HIPIFY_RS_BIN"), "check", source, "--arch", gpu, "--format", "json")
+    findings = [it for it in json.loads(report)["findings"] if it["code"] == "slow-emulation"]
+    lines = [place["line"] for finding in findings for place in finding["places"]]
     assert {list(FORMS)[line // 4] for line in lines} == emulated
     assert "s4" in emulated and ("f16" in emulated) == (gpu == "gfx1030")
 
