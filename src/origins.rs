@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::output::{MANIFEST, Manifest};
+use crate::output::Manifest;
 
 /// No path that we look for has more spaces in it.
 const MOST_WORDS: usize = 32;
@@ -32,8 +32,7 @@ impl Origins {
 
     /// Those of the translations in `out`, by its manifest. A folder without one has none.
     pub fn recorded(out: &Path) -> Self {
-        let bytes = std::fs::read(out.join(MANIFEST)).unwrap_or_default();
-        let files = serde_json::from_slice::<Manifest>(&bytes).unwrap_or_default().files;
+        let files = Manifest::read(out).unwrap_or_default().files;
         Self::new(out, out, files.into_iter().map(|it| (it.output, path_clean::clean(out.join(it.source)))))
     }
 

@@ -24,6 +24,12 @@ pub fn clear_temporary(path: &Path) {
     let _ = fs::remove_file(&temporary).or_else(|_| fs::remove_dir_all(&temporary));
 }
 
+/// A new temporary file, in the place of any that a killed run left.
+pub fn create(temporary: &Path) -> io::Result<File> {
+    let create = || File::create_new(temporary);
+    create().or_else(|cause| fs::remove_file(temporary).map_err(|_| cause).and_then(|()| create()))
+}
+
 /// Gives the new file's metadata.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<Metadata> {
     write_with(path, |file| file.write_all(bytes))
@@ -32,9 +38,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<Metadata> {
 pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<Metadata> {
     let temporary = temporary(path);
     let written = crate::host::uninterrupted(|| {
-        let mut file = File::create_new(&temporary).or_else(|cause| {
-            fs::remove_file(&temporary).map_err(|_| cause).and_then(|()| File::create_new(&temporary))
-        })?;
+        let mut file = create(&temporary)?;
         fill(&mut file)?;
         let metadata = file.metadata()?;
         drop(file);

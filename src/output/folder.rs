@@ -84,13 +84,13 @@ impl<'a> Output<'a> {
     /// The file takes its place in [`Self::publish`], which also names any that is in the way.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<Written> {
         let (hash, (folder, last)) = (xxh3_64(bytes), name.rsplit_once('/').unwrap_or(("", name)));
-        let create = |file: &Path| {
-            let made = fs::File::create_new(file).and_then(|mut it| it.write_all(bytes).and_then(|()| it.metadata()));
+        let fill = |file: std::io::Result<fs::File>| {
+            let made = file.and_then(|mut it| it.write_all(bytes).and_then(|()| it.metadata()));
             let metadata = made.map_err(|cause| Error::io("write", &self.path(name), &cause))?;
             Ok(Written { hash, changed: true, stamp: Stamp::of(&metadata) })
         };
         if let Some(staged) = self.make_folder(folder)? {
-            return create(&joined(&staged, last));
+            return fill(fs::File::create_new(joined(&staged, last)));
         }
         let path = self.path(name);
         if let Ok(found) = fs::symlink_metadata(&path) {
@@ -110,8 +110,7 @@ impl<'a> Output<'a> {
         }
         self.journal.add([(name, journal::BEGUN)])?;
         let temporary = self.pending().staging.start(&path);
-        let again = |error| fs::remove_file(&temporary).map_or(Err(error), |()| create(&temporary));
-        self.temporaries.add(&temporary, || create(&temporary).or_else(again))
+        self.temporaries.add(&temporary, || fill(atomic::create(&temporary)))
     }
 
     /// Gives where the folder is until [`Self::publish`], if that is not its place.

@@ -36,8 +36,8 @@ impl Ledger {
         journal.keep();
         let mut records = journal.read();
         if records.iter().all(|(name, _)| name != COMPLETE) {
-            let held = |name: String| Some((hash_of(&place(root, &name))?, name));
-            records.splice(..0, unrecorded().into_iter().filter_map(held).map(|(hash, name)| (name, hash)));
+            let held = |name: String| hash_of(&place(root, &name)).map(|hash| (name, hash));
+            records.splice(..0, unrecorded().into_iter().filter_map(held));
         }
         let mut hashes = FxHashMap::<_, Vec<_>>::default();
         for (name, hash) in records.into_iter().filter(|(name, _)| name != COMPLETE) {
@@ -73,11 +73,17 @@ impl Ledger {
 
     /// Writes files that were claimed. No step runs under the lock, so this also drops the records that are spent.
     pub fn write(mut self, _lock: &Lock, files: &[(&str, &[u8])]) -> Result<()> {
-        let held: FxHashMap<_, _> = files.iter().map(|(name, _)| (*name, hash_of(&place(&self.root, name)))).collect();
-        let changed: Vec<_> = files.iter().filter(|(name, text)| held[name] != Some(xxh3_64(text))).collect();
         self.hashes.retain(|name, _| place(&self.root, name).exists());
-        for (name, text) in &changed {
-            self.hashes.insert((*name).to_owned(), held[name].into_iter().chain([xxh3_64(text)]).collect());
+        let mut changed = Vec::new();
+        for &(name, text) in files {
+            let path = place(&self.root, name);
+            let (held, hash) = (hash_of(&path), xxh3_64(text));
+            if held == Some(hash) {
+                atomic::clear_temporary(&path);
+            } else {
+                self.hashes.insert(name.to_owned(), held.into_iter().chain([hash]).collect());
+                changed.push((path, text));
+            }
         }
         let mut records: Vec<_> =
             self.hashes.iter().flat_map(|(name, hashes)| hashes.iter().map(move |hash| (&name[..], *hash))).collect();
@@ -85,7 +91,7 @@ impl Ledger {
         let path = path_in(&self.root);
         path.parent().iter().try_for_each(|folder| fs::create_dir_all(folder).context("create", folder))?;
         atomic::write_if_changed(&path, &Journal::text([(COMPLETE, 0)].into_iter().chain(records)))?;
-        files.iter().try_for_each(|(name, text)| atomic::write_if_changed(&place(&self.root, name), text).map(drop))
+        changed.iter().try_for_each(|(path, text)| atomic::write(path, text).map(drop))
     }
 
     /// Has another program write files that were claimed. If this process is stopped they are removed, and if it is

@@ -65,7 +65,7 @@ impl Default for Manifest {
 
 impl Manifest {
     /// A folder without one has an empty one.
-    pub(super) fn read(folder: &Path) -> Result<Self> {
+    pub fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(MANIFEST);
         match fs::metadata(&path).map(|found| found.is_file()) {
             Err(_) => Ok(Self::default()),

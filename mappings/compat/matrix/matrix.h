@@ -9,6 +9,10 @@ extern "C++" {
 namespace hipify {
 namespace tiles {
 
+// For the formats that the cores do not take.
+template <format A, format B, class Sums, class Rows, class Columns>
+HIPIFY_WARP_FN void on_cores(Sums&, const Rows&, const Columns&, flag<false>) {}
+
 // Adds the product of `a` and `b` to `sums`. All 32 lanes of a warp must call it together.
 // An emulation that is inlined shares its shuffles with the next, but kernels unroll hundreds of PTX's small products.
 template <format A, format B, bool Inlines, int M, int N, int K>

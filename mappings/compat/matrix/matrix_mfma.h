@@ -107,9 +107,6 @@ HIPIFY_WARP_FN vector<double, 4> mfma(of<f64>, of<f64>, vector<double, 4> d, vec
     return both ? __builtin_amdgcn_mfma_f64_16x16x4f64(left[1], right[1], d, 0, 0, 0) : d;
 }
 
-template <format A, format B, class Sums, class Rows, class Columns>
-HIPIFY_WARP_FN void on_cores(Sums&, const Rows&, const Columns&, flag<false>) {}
-
 template <format A, format B, int M, int N, int K>
 HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], flag<true>) {
     // Lane 16 * t + i of the instruction has the words `t` of line `i`. Column `i` is line i % 8 of warp i / 8.

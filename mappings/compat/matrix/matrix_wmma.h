@@ -101,9 +101,6 @@ HIPIFY_WARP_FN line<F> gather(const unsigned (&tiles)[Tiles][K], int first, int 
     return words;
 }
 
-template <format A, format B, class Sums, class Rows, class Columns>
-HIPIFY_WARP_FN void on_cores(Sums&, const Rows&, const Columns&, flag<false>) {}
-
 template <format A, format B, int M, int N, int K>
 HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], flag<true>) {
     // Lane 16 * s + i has line `i`, and gets of column `i` the rows 8 * s + r, or on RDNA 3 the rows 2 * r + s.

@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::words::{Named, variables};
 use crate::error::{IoContext, Result};
-use crate::output::{MANIFEST, Manifest, Stamp, digest, hash_of, is_binary};
+use crate::output::{Manifest, Stamp, digest, hash_of, is_binary};
 use crate::plan::graph::Graph;
 use crate::plan::layout;
 use crate::plan::memo::Memo;
@@ -174,7 +174,8 @@ impl<'a> Disk<'a> {
     fn file(&self, name: &str) -> Option<u64> {
         self.files.get(name.to_owned(), || {
             let path = self.out.join(name);
-            let (size, time) = host::identity(&path).filter(|_| path.is_file())?;
+            let found = fs::metadata(&path).ok().filter(fs::Metadata::is_file)?;
+            let (size, time) = (found.len(), found.modified().ok()?);
             Some(if size > MOST_HASHED { digest((size, time)) } else { xxh3_64(&fs::read(path).ok()?) })
         })
     }
@@ -224,8 +225,7 @@ impl<'a> Disk<'a> {
     /// A digest of the names of the project's headers.
     fn headers(&self) -> u64 {
         self.headers.get((), || {
-            let bytes = fs::read(self.out.join(MANIFEST)).unwrap_or_default();
-            let files = serde_json::from_slice::<Manifest>(&bytes).unwrap_or_default().files;
+            let files = Manifest::read(self.out).unwrap_or_default().files;
             let is_header = |name: &&String| Role::of(name).is_none_or(|role| role == Role::Header);
             digest(files.iter().map(|entry| &entry.output).filter(is_header).collect::<Vec<_>>())
         })
