@@ -62,11 +62,6 @@ def units(size: int, text: str = "", suffix: str = "cu") -> Files:
     return {f"src/u{i}.{suffix}": includes("h0.h") + numbered(text, i) for i in range(size)}
 
 
-def library_copies(size: int) -> Files:
-    copies = {f"src/p{i}/include/cutlass/cutlass.h": "" for i in range(size)}
-    return copies | {f"src/p{i}/u.cu": includes("include/cutlass/cutlass.h") for i in range(size)}
-
-
 SHAPES: dict[str, Callable[[int], Files]] = {
     "chain of units": lambda n: chain(n, name="src/h@.cu"),
     "chain of units outside SRC": lambda n: chain(n, name="out/h@.cu") | {"src/a.cu": includes("../out/h0.cu")},
@@ -90,7 +85,6 @@ SHAPES: dict[str, Callable[[int], Files]] = {
     "error in a macro of all units": lambda n: (
         {"src/h0.h": f"#define FAIL {ERROR}\n"} | units(4 * n, "void f() { FAIL }\n")
     ),
-    "copies of a library": library_copies,
 }
 
 

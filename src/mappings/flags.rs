@@ -24,7 +24,7 @@ pub const COMPILE: [&str; 10] = [
 ];
 
 /// Where clang refuses what nvcc takes, and both mean the same by it.
-pub const LENIENT: [&str; 8] = [
+pub const LENIENT: [&str; 9] = [
     "-Wno-error=c++11-narrowing",
     "-Wno-error=register",
     "-Wno-error=reserved-user-defined-literal",
@@ -33,6 +33,8 @@ pub const LENIENT: [&str; 8] = [
     "-Wno-error=enum-constexpr-conversion",
     // `a < b < c`
     "-Wno-error=parentheses",
+    // `operator"" _x`
+    "-Wno-deprecated-literal-operator",
     // No release of clang knows them all.
     "-Wno-unknown-warning-option",
 ];

@@ -55,6 +55,8 @@ impl Tables {
 
     /// The row for a header or for a folder above it, and the header's new name.
     pub fn header(&self, path: &str) -> Option<(Row<'_>, String)> {
+        // CUDA 13 keeps libcu++, CUB and Thrust in this folder.
+        let path = path.strip_prefix("cccl/").unwrap_or(path);
         self.header_named(path).or_else(|| {
             let found = self.header_named(&below_toolkit(path)?);
             found.filter(|(row, _)| row.library != "hip")

@@ -32,6 +32,8 @@ const OF_TORCH: &str = "TORCH AT ATEN C10 CAFFE2 PY PYBIND11";
 pub struct Outside {
     /// Whether the flags are taken to be all of the build's. If not, any such macro is unknown.
     presumes: bool,
+    /// The macros that no flag is taken to define in any case.
+    derived: FxHashSet<Vec<u8>>,
     is_c: bool,
     /// A header came that may define anything.
     is_open: bool,
@@ -70,7 +72,7 @@ impl Outside {
         own.chain(runtime).chain(half).for_each(|presence| mark(known, presence, |_| State::Defined(None)));
 
         // What the tables lack of CUDA's headers, HIP's do not define.
-        if known.outside.presumes && (is_torch || known.compiler.tables.header(header).is_none()) {
+        if is_torch || known.compiler.tables.header(header).is_none() {
             let first = header.split(['/', '.', '_']).next().unwrap_or(header);
             let families = if is_torch { OF_TORCH } else { first }.split(' ');
             known.outside.families.extend(families.map(str::to_ascii_lowercase));
@@ -82,10 +84,15 @@ impl Outside {
         LIBRARIES.iter().for_each(|(presence, _)| mark(known, presence, perhaps));
     }
 
+    pub(super) fn rule_out(&mut self, name: &[u8]) {
+        self.derived.insert(name.to_vec());
+    }
+
     /// For a macro of which nothing else is known.
     pub(super) fn presume(known: &Known, name: &[u8]) -> State {
         let (outside, on) = (&known.outside, |is_on| if is_on { State::Defined(Some(1)) } else { State::Undefined });
-        let Some(name) = str::from_utf8(name).ok().filter(|_| outside.presumes) else { return State::Unknown };
+        let presumes = outside.presumes || outside.derived.contains(name);
+        let Some(name) = str::from_utf8(name).ok().filter(|_| presumes) else { return State::Unknown };
         let first = name.split('_').next().unwrap_or(name);
         match name {
             "__cplusplus" if outside.is_c => State::Undefined,

@@ -28,7 +28,18 @@ enum Step {
     /// The first arm of a conditional.
     Choose(usize),
     Set(Directive, Token),
+    /// A definition that the file alone rules out.
+    Never(Token),
     Include(Included),
+}
+
+impl Step {
+    fn name(&self) -> Option<Token> {
+        match self {
+            Self::Set(_, name) | Self::Never(name) => Some(*name),
+            Self::Choose(_) | Self::Include(_) => None,
+        }
+    }
 }
 
 /// The directives of one file.
@@ -50,6 +61,10 @@ impl Script {
             };
             steps.extend(step.map(|step| (directive.start, step)));
         }
+        // A macro that is commented out with `#if 0` may well come from the build.
+        let is_ruled_out = |it: &&Directive| !arms.is_live(it.start) && !arms.is_disabled(it.start);
+        let never = source.directives.iter().filter(|it| it.verb == Verb::Define).filter(is_ruled_out);
+        steps.extend(never.filter_map(|it| Some((it.start, Step::Never(it.subject(source.bytes)?)))));
         steps.sort_by_key(|(at, _)| *at);
         Self { arms: arms.all.clone(), has_guard: arms.guard.is_some(), steps }
     }
@@ -75,7 +90,7 @@ impl Script {
             tested.extend(bodies.flat_map(|(directive, bytes)| words(directive, bytes)));
         }
         for (script, bytes) in &mut scripts {
-            script.steps.retain(|(_, step)| !matches!(step, Step::Set(_, name) if !needed.contains(name.text(bytes))));
+            script.steps.retain(|(_, step)| step.name().is_none_or(|name| needed.contains(name.text(bytes))));
         }
     }
 
@@ -208,6 +223,7 @@ impl<'a> Walk<'a> {
                     };
                     self.known.set(name.text(bytes), state);
                 }
+                Step::Never(_) => {}
                 Step::Include(Included::Own(number)) => self.enter(*number, passes),
                 Step::Include(Included::OneOf(all)) => all.iter().for_each(|&it| self.enter_perhaps(it, passes)),
                 Step::Include(Included::Foreign(name)) => Outside::include(&mut self.known, name),
@@ -237,6 +253,7 @@ impl<'a> Walk<'a> {
             let arm = &script.arms[index];
             end = arm.end;
             if still_open[HOST] == Some(false) && still_open[DEVICE] == Some(false) {
+                self.skip(script, bytes, arm);
                 continue;
             }
             let holds = if index == 0 && script.has_guard { [Some(true); 6] } else { self.holds(script, bytes, arm) };
@@ -244,6 +261,7 @@ impl<'a> Walk<'a> {
             still_open = each(|view| and(still_open[view], not(holds[view])));
             let passes = Passes { host: and(above.host, taken[HOST]), device: and(above.device, taken[DEVICE]) };
             if passes == Passes::NONE {
+                self.skip(script, bytes, arm);
                 continue;
             }
             reached[index] = reached[index].or(passes);
@@ -256,6 +274,13 @@ impl<'a> Walk<'a> {
         }
         made.into_iter().for_each(|(made, taken)| self.known.merge(made, taken));
         end
+    }
+
+    /// What an arm would have defined is the project's to decide, so no flag is taken to define it.
+    fn skip(&mut self, script: &Script, bytes: &[u8], arm: &Arm) {
+        let first = script.steps.partition_point(|(at, _)| *at < arm.body.start);
+        let inside = script.steps[first..].iter().take_while(|(at, _)| *at < arm.body.end);
+        inside.filter_map(|(_, step)| step.name()).for_each(|name| self.known.outside.rule_out(name.text(bytes)));
     }
 
     /// As the translation has the condition. What the file alone decides stands.

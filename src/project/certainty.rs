@@ -10,7 +10,6 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, Node};
-use super::reach::Reach;
 use super::uses::{Uses, is_compiled};
 use crate::diagnostic::{Certainty, Code, Finding, Locator, Severity};
 use crate::lex::{Directive, encoding};
@@ -74,7 +73,7 @@ pub fn settle(
     let above = |files: &mut dyn Iterator<Item = usize>| Graph::with_includers(&includers, files);
     let affected = above(&mut troubled.iter().copied());
     let is_forced = graph.forced.iter().any(|edge| affected.contains(&edge.file));
-    let mut roots: Vec<_> = units.iter().copied().filter(|&it| !graph.nodes[it].is_copy).collect();
+    let mut roots: Vec<_> = units.to_vec();
     // Where there are only headers, those that nothing includes stand for the units of other projects.
     if roots.is_empty() {
         roots.extend((0..graph.nodes.len()).filter(|&it| includers[it].is_empty()));
@@ -84,7 +83,7 @@ pub fn settle(
     let load = |number: usize| Some((number, load(&graph.nodes[number], read(number, &graph.nodes[number])?, context)));
     let wanted = graph.with_included(roots.iter().copied());
     let mut files: FxHashMap<_, _> =
-        wanted.into_par_iter().filter(|&it| !graph.nodes[it].is_copy).filter_map(load).collect();
+        wanted.into_par_iter().filter_map(load).collect();
     Script::thin(files.values_mut().map(|file| (&mut file.script, &file.bytes[..])).collect());
 
     let sites = troubled.iter().filter_map(|it| Some((*it, files.get(it)?)));
@@ -100,7 +99,7 @@ pub fn settle(
     });
     let mentions = uses.count_by_file();
     files.iter_mut().for_each(|(number, file)| file.cost = file.script.cost() + mentions.get(number).unwrap_or(&0));
-    let judge = Judge::new(graph, context, &files, &uses, &troubled);
+    let judge = Judge { graph, context, files: &files, uses: &uses, troubled: troubled.iter().copied().collect() };
     let size: usize = files.values().map(|file| file.cost + VERDICT_COST * file.sites.len()).sum();
     let verdicts = within_budget(&roots, RESERVE.saturating_add(size.saturating_mul(PER_STEP)), |it| judge.unit(it));
     let unjudged = &roots[verdicts.len()..];
@@ -180,6 +179,8 @@ fn load(node: &Node, original: Vec<u8>, context: &Context) -> File {
         _ if unresolved.range(directive.start..directive.end).next().is_some() => Included::Unread,
         // A build generates it, and its macros may have any name.
         (_, Some(name)) if !name.to_ascii_lowercase().contains("config") => Included::Foreign(name.to_owned()),
+        // A macro names it, and it was seen not to be the project's.
+        (_, None) => Included::Foreign(String::new()),
         _ => Included::Unread,
     };
     let range = |(it, place): (&Finding, usize)| (it.code, it.places.get(place).map_or(0..0, |it| it.range.clone()));
@@ -194,39 +195,14 @@ struct Judge<'a> {
     files: &'a FxHashMap<usize, File>,
     uses: &'a Uses,
     troubled: FxHashSet<usize>,
-    /// If copies of libraries are among those, their positions too.
-    copies: Option<(Reach, Vec<usize>)>,
 }
 
-impl<'a> Judge<'a> {
-    fn new(
-        graph: &'a Graph,
-        context: &'a Context,
-        files: &'a FxHashMap<usize, File>,
-        uses: &'a Uses,
-        troubled: &[usize],
-    ) -> Self {
-        let copies = troubled.iter().copied().filter(|&it| graph.nodes[it].is_copy);
-        let copies = copies.clone().next().map(|_| graph.reach()).map(|reach| {
-            let mut positions: Vec<_> = copies.filter_map(|it| reach.position(it)).collect();
-            positions.sort_unstable();
-            (reach, positions)
-        });
-        Self { graph, context, files, uses, troubled: troubled.iter().copied().collect(), copies }
-    }
-
+impl Judge<'_> {
     /// First by what is known. What that leaves open is tried again, presuming that the flags are all the build's.
     /// It also gives the steps that this took.
     fn unit(&self, root: usize) -> (Verdicts, usize) {
         let known = self.walk(root, false);
-        let mut files: Vec<_> = known.files().filter(|it| self.troubled.contains(it)).collect();
-        // A copy of a library is one finding, whichever of its headers is included.
-        if let Some((reach, copies)) = &self.copies
-            && known.files().any(|it| self.graph.nodes[it].is_copy)
-        {
-            files.retain(|&it| !self.graph.nodes[it].is_copy);
-            files.extend(reach.from(self.graph.and_forced([root])).among(copies).map(|at| reach.files()[at]));
-        }
+        let files: Vec<_> = known.files().filter(|it| self.troubled.contains(it)).collect();
         let mut verdicts = self.files(&files, &known);
         let walked: usize = known.files().map(|it| self.files.get(&it).map_or(1, |file| file.cost)).sum();
         let mut cost = walked + VERDICT_COST * verdicts.iter().map(|(_, all)| all.len()).sum::<usize>();
@@ -254,12 +230,10 @@ impl<'a> Judge<'a> {
     fn files(&self, numbers: &[usize], compiled: &Compiled) -> Verdicts {
         let (mut unused, mut used) = (FxHashSet::default(), FxHashSet::default());
         let is_included = |number: usize| compiled.at(number, None).either() == Some(true);
-        let has_copy = LazyCell::new(|| compiled.files().any(|it| self.graph.nodes[it].is_copy && is_included(it)));
         let mut verdicts = Vec::new();
         for &number in numbers {
             let Some(file) = self.files.get(&number) else {
-                let is_sure = is_included(number) || *has_copy;
-                let verdict = if is_sure { Verdict::Sure } else { Verdict::Conditional };
+                let verdict = if is_included(number) { Verdict::Sure } else { Verdict::Conditional };
                 verdicts.push((number, vec![verdict; places(&self.graph.nodes[number]).count()]));
                 continue;
             };

@@ -85,7 +85,7 @@ fn why_native(graph: &Graph, number: usize) -> Option<Finding> {
 /// A file in the include graph.
 pub struct GraphFile {
     pub path: String,
-    /// A unit in SRC that is the project's own work.
+    /// A unit in SRC.
     pub is_unit: bool,
     /// The errors that fail it. Their files are places in the list of these files.
     pub faults: Vec<Fault>,
@@ -94,7 +94,7 @@ pub struct GraphFile {
 pub fn include_graph(graph: &Graph, units: &[usize], mut faults: FxHashMap<usize, Vec<Fault>>) -> Vec<GraphFile> {
     let file = |(number, node): (usize, &super::graph::Node)| GraphFile {
         path: node.file.path().to_string_lossy().into_owned(),
-        is_unit: !node.is_copy && units.binary_search(&number).is_ok(),
+        is_unit: units.binary_search(&number).is_ok(),
         faults: faults.remove(&number).unwrap_or_default(),
     };
     graph.nodes.iter().enumerate().map(file).collect()

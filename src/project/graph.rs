@@ -23,8 +23,6 @@ pub struct Node {
     /// Once it has been read. Its edges hold node numbers.
     pub facts: Option<Box<Facts>>,
     pub findings: Vec<Finding>,
-    /// It belongs to a copy of a library that only NVIDIA's GPUs run.
-    pub is_copy: bool,
     pub stamp: Stamp,
     pub closure: Closure,
 }
@@ -148,7 +146,6 @@ impl Graph {
             first_name: first_name.filter(|&first| first != number),
             facts: None,
             findings: Vec::new(),
-            is_copy: false,
             stamp: Stamp::MISSING,
             closure: Closure::unread(),
         });

@@ -2,7 +2,6 @@
 //! different modes.
 
 mod certainty;
-mod copies;
 mod findings;
 mod foreign;
 mod graph;

@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Node};
 use super::tree::File;
-use super::{GraphFile, Mode, Unit, certainty, copies, findings, never_compiled, read_source};
+use super::{GraphFile, Mode, Unit, certainty, findings, never_compiled, read_source};
 use crate::diagnostic::FileFindings;
 use crate::paths::Canonical;
 use crate::translate::{Context, Native};
@@ -27,11 +27,10 @@ pub struct Reviewed {
 
 impl Review {
     pub fn run(self, context: &Context, mode: Mode) -> Reviewed {
-        let Self { root, mut graph, in_sources, native, left_outside, warnings: mut findings } = self;
+        let Self { mut graph, in_sources, native, left_outside, warnings: mut findings, .. } = self;
         let mut units = findings::units(&graph, |number| native[number].clone());
         findings::explain_warps(&mut graph, &units, context.target.warp);
         units.retain(|(number, _)| *number < in_sources);
-        copies::fold(&mut graph, root.as_path());
         never_compiled::drop_findings(&mut graph, context);
         findings::drop_declared(&mut graph);
         let numbers: Vec<_> = units.iter().map(|(number, _)| *number).collect();

@@ -157,15 +157,20 @@ impl Lookup<'_> {
 
     /// The file's definitions of a macro, or else those of the nearest header that has any.
     pub fn macro_bodies(&self, name: &[u8]) -> Vec<Vec<u8>> {
+        self.macros_named(name).into_iter().map(|it| it.value).collect()
+    }
+
+    /// The file's live definitions, or else those of the nearest header that has any.
+    pub fn macros_named(&self, name: &[u8]) -> Vec<Binding> {
         let own = self.outline.macros.named(name).filter(|it| self.arms.is_live(it.name.start));
-        let mut bodies: Vec<_> = own.map(|it| self.source().bytes[it.body.clone()].to_vec()).collect();
-        if bodies.is_empty() {
-            self.in_headers(name, &mut |all| {
-                bodies.extend(all.iter().filter(|it| it.entity == Entity::Macro).map(|it| it.value.clone()));
-                if bodies.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        let mut all: Vec<_> = own.map(|it| Binding::of_macro(self.source(), it)).collect();
+        if all.is_empty() {
+            self.in_headers(name, &mut |found| {
+                all.extend(found.iter().filter(|it| it.entity == Entity::Macro).cloned());
+                if all.is_empty() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
         }
-        bodies
+        all
     }
 }
 

@@ -27,7 +27,7 @@ pub use prologue::{Inherited, Native, Prologue};
 use registry::{Phase, Registry, Rule};
 use resolver::Included;
 pub use resolver::{Catalogue, Cataloguer, Resolution, Resolver};
-pub use rules::api::libraries::{LIBRARIES, Library};
+pub use rules::api::libraries::Library;
 pub use rules::preprocessor::project_macros;
 pub use vectors::VectorSigns;
 

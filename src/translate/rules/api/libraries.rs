@@ -1,7 +1,7 @@
 //! The libraries that a file includes. A use of one that only NVIDIA's GPUs run is a single finding, however many names
 //! it brings.
 
-use crate::diagnostic::{Code, Finding};
+use crate::diagnostic::Code;
 use crate::lex::Token;
 use crate::mappings::Header;
 use crate::translate::{Pass, Phase, Role, Rule};
@@ -10,27 +10,17 @@ pub const RULE: Rule =
     Rule { name: "libraries", task: "tell this header's library", phase: Phase::Review, words: &[], run };
 
 pub struct Library {
-    pub name: &'static str,
+    name: &'static str,
     /// How the paths of its headers start.
-    pub headers: &'static [&'static str],
-    /// The end of the path of a header by which a copy in the project is known.
-    pub mark: Option<&'static str>,
+    headers: &'static [&'static str],
     advice: &'static str,
 }
 
 const fn library(name: &'static str, headers: &'static [&'static str], advice: &'static str) -> Library {
-    Library { name, headers, mark: None, advice }
+    Library { name, headers, advice }
 }
 
-pub static LIBRARIES: [Library; 12] = [
-    Library {
-        mark: Some("cutlass/cutlass.h"),
-        ..library(
-            "CUTLASS",
-            &["cutlass/", "cute/"],
-            "write these kernels with Composable Kernel or rocWMMA, or call hipBLASLt",
-        )
-    },
+static LIBRARIES: [Library; 11] = [
     library("ThunderKittens", &["kittens.cuh"], "write these kernels with HipKittens"),
     library("TensorRT", &["NvInfer", "NvOnnxParser"], "run the model with MIGraphX"),
     library("OptiX", &["optix.h", "optix_"], "trace rays with HIP RT"),
@@ -49,31 +39,22 @@ pub static LIBRARIES: [Library; 12] = [
 ];
 
 impl Library {
-    pub fn finding(&self) -> Finding {
-        let help = format!("keep it out of the HIP build, under `#ifndef __HIP_PLATFORM_AMD__`, and {}", self.advice);
-        Finding::new(Code::NvidiaLibrary, self.name, format!("{} runs only on NVIDIA's GPUs", self.name), help)
-    }
-
-    /// A file of the project with such a name may be anything, unless copies of that library can be told.
-    pub fn of(header: &str, is_own: bool) -> Option<&'static Self> {
-        LIBRARIES.iter().find(|library| library.has_header(header) && (!is_own || library.mark.is_some()))
-    }
-
-    fn has_header(&self, path: &str) -> bool {
-        // A framework for unit tests is also called CUTE.
-        self.headers.iter().any(|start| path.starts_with(start)) && !(path.starts_with("cute/") && path.ends_with(".h"))
+    pub fn of(header: &str) -> Option<&'static Self> {
+        LIBRARIES.iter().find(|library| library.headers.iter().any(|start| header.starts_with(start)))
     }
 }
 
 fn run(pass: &mut Pass, _: &[Token]) {
     let includes = std::mem::take(&mut pass.includes);
     for include in includes.iter().filter(|include| pass.arms.is_live(include.at)) {
-        // Only a file's first use is reported.
-        if let Some(library) = Library::of(&include.path, include.is_own)
-            && pass.reported(Code::NvidiaLibrary, library.name).is_none()
+        // A file of the project with such a name may be anything. Only a file's first use is reported.
+        if let Some(Library { name, advice, .. }) = Library::of(&include.path).filter(|_| !include.is_own)
+            && pass.reported(Code::NvidiaLibrary, name).is_none()
         {
-            let Finding { message, help, .. } = library.finding();
-            pass.report(Code::NvidiaLibrary, include.range.clone(), library.name, || (message, help));
+            pass.report(Code::NvidiaLibrary, include.range.clone(), name, || {
+                let help = format!("keep it out of the HIP build, under `#ifndef __HIP_PLATFORM_AMD__`, and {advice}");
+                (format!("{name} runs only on NVIDIA's GPUs"), help)
+            });
         }
         if let Some(header) = include.foreign() {
             note_reliance(pass, header, include.at);

@@ -22,6 +22,13 @@ fn run(pass: &mut Pass, _: &[Token]) {
 fn translate(pass: &mut Pass, name: Name) {
     let (source, Name { first, row, .. }) = (pass.source, name);
     let (definition, testing) = (definition_of(source, first), pass.arms.testing_at(first.start));
+    // These keep their names, so ours would collide with the project's.
+    if row.needs.includes(Header::ApiTensorMap)
+        && !row.renames()
+        && (definition.is_some() || !pass.lookup.namesakes(row.cuda.as_bytes()).is_empty())
+    {
+        return;
+    }
     if row.status == Status::None {
         // The project may supply what HIP lacks.
         let is_declared = || first == name.last && pass.outline.declared_by(first).is_ok_and(|it| it.is_some());

@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Code;
-use crate::lex::{Directive, Token, Tokens, Verb, is_word_byte};
+use crate::lex::{Directive, Source, Token, Tokens, Verb, is_word_byte};
 use crate::mappings::{Header, Needs, Status, compat};
 use crate::preprocess::Include;
-use crate::syntax::{Entity, expression};
+use crate::syntax::{Binding, Entity, Unknown, expression};
 use crate::translate::pass::Inclusion;
 use crate::translate::rules::api::names;
 use crate::translate::{Edge, Library, Pass, Phase, Resolution, Rule};
@@ -99,10 +99,19 @@ fn named_by_header(pass: &mut Pass, word: Token, at: usize, late: bool) -> bool 
     !bodies.is_empty() && missed == 0
 }
 
-/// For `#include IN_STD(tuple)`, the name in angle brackets that the macro's definition and arguments spell.
+/// For `#include IN_STD(tuple)`, the name in angle brackets. Several definitions must come to the same header of CUDA's.
 fn built_name(pass: &Pass, word: Token) -> Option<String> {
-    let source = pass.source;
-    let definition = pass.lookup.declaration_of(word).ok().filter(|it| it.entity == Entity::Macro)?;
+    let definitions = match pass.lookup.declaration_of(word) {
+        Err(Unknown::Ambiguous) => pass.lookup.macros_named(pass.source.text(word)),
+        found => vec![found.ok().filter(|it| it.entity == Entity::Macro)?],
+    };
+    let mut names: Vec<_> = definitions.iter().map(|it| spelled(pass.source, word, it)).collect::<Option<_>>()?;
+    let target = |name: &str| pass.context.tables.header(name).map(|(row, hip)| (row.cuda, hip));
+    let last = names.pop()?;
+    names.iter().all(|name| target(name).is_some() && target(name) == target(&last)).then_some(last)
+}
+
+fn spelled(source: &Source, word: Token, definition: &Binding) -> Option<String> {
     let words =
         |text: &[u8]| -> Vec<Vec<u8>> { Tokens::new(text, 0..text.len()).map(|it| it.text(text).to_vec()).collect() };
     let mut parameters = words(&definition.specifiers);
@@ -199,7 +208,7 @@ fn translate(pass: &mut Pass, name: Range<usize>, included: Option<(&Directive, 
             }
             _ => {}
         }
-    } else if matches!(resolution, Resolution::Unknown) && (included.is_none() || Library::of(path, false).is_none()) {
+    } else if matches!(resolution, Resolution::Unknown) && (included.is_none() || Library::of(path).is_none()) {
         unresolved(pass, &include, inner, included.is_some());
     }
 }
