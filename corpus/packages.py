@@ -13,6 +13,7 @@ import tempfile
 import tomllib
 import urllib.parse
 import urllib.request
+import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -49,7 +50,8 @@ def download(package: Package) -> bytes:
 
     index = f"{os.environ.get('PIP_INDEX_URL', PyPI.simple_url).rstrip('/')}/{package.name}/"
     links = re.findall(r'href="([^"]+)"', urllib.request.urlopen(index, timeout=120).read().decode())
-    link = next(link for link in links if f"-{package.version}.tar.gz" in link)
+    ending = "-py3-none-any.whl" if package.registry == "wheel" else ".tar.gz"
+    link = next(link for link in links if f"-{package.version}{ending}" in link)
     return bytes(urllib.request.urlopen(urllib.parse.urljoin(index, html.unescape(link)), timeout=300).read())
 
 
@@ -62,11 +64,11 @@ def unpack(package: Package) -> Path:
         if digest != package.sha256:
             sys.exit(f"{package.name}: sha256 is {digest}, the manifest says {package.sha256}")
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with (
-            tempfile.TemporaryDirectory(dir=folder.parent) as partial,
-            tarfile.open(fileobj=io.BytesIO(data)) as archive,
-        ):
-            archive.extractall(partial, filter="data")
+        with tempfile.TemporaryDirectory(dir=folder.parent) as partial:
+            if package.registry == "wheel":
+                zipfile.ZipFile(io.BytesIO(data)).extractall(Path(partial, "wheel"))
+            else:
+                tarfile.open(fileobj=io.BytesIO(data)).extractall(partial, filter="data")
             # Another process may have been quicker.
             with contextlib.suppress(OSError):
                 next(Path(partial).iterdir()).rename(folder)

@@ -87,7 +87,7 @@ fn what_is_not_ported_is_named() {
     for (statement, report) in [
         (r#"asm("{ .reg .pred p; wgmma.fence.sync.aligned; }")"#, "wgmma.fence.sync.aligned: it drives"),
         (r#"asm("tcgen05.fence::before_thread_sync;")"#, "tcgen05.fence::before_thread_sync: it drives"),
-        (r#"asm("bar.sync 1, 64;")"#, "bar.sync: AMD GPUs have one barrier"),
+        (r#"asm("bar.red.popc.u32 %0, 1, 64, 1;" : "=r"(n))"#, "bar.red.popc.u32: only a barrier for the whole block"),
         (r#"asm("exit;")"#, "exit: "),
         (r#"asm("add.rz.f64 %0, %0, %0;" : "+d"(x))"#, "add.rz.f64: doubles"),
         (r#"asm("add.new.s32 %0, %0, 1;" : "+r"(x))"#, "add.new.s32: this form"),

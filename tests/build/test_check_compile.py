@@ -11,10 +11,10 @@ FAULTS = """\
 #include <vector>
 #include "lib/macros.h"
 struct Plain {};
-void f(cudaStream_t s) { /* é */ cudaStreamSynchronize(s); CUtensorMap map; unknown(); }
+void f(cudaStream_t s) { /* é */ cudaStreamSynchronize(s); CUctx_flags map; unknown(); }
 void g() { CALL(1); }
 void h(std::vector<Plain>& all) { (void)(all == all); }
-CUtensorMap quiet;  // hipify-rs: ignore[missing-name]
+CUctx_flags quiet;  // hipify-rs: ignore[missing-name]
 int silent = nothing;  // hipify-rs: ignore[compile-error]
 #ifndef __CUDA_ARCH__
 int host = only_here;
@@ -65,7 +65,7 @@ def test_each_fault_is_reported_once_at_the_users_own_place(tree, rocm):
 def test_the_compiler_judges_what_shows_only_in_generated_code(tree):
     tree.write("late.cu", LATE)
     tree.write("linked.cu", "__device__ int far();\n__global__ void k(int* p) { *p = far(); }\n")
-    tree.write("dropped.cu", "#define DROP(x)\nDROP(CUtensorMap)\n")
+    tree.write("dropped.cu", "#define DROP(x)\nDROP(CUctx_flags)\n")
     assert "dropped.cu:2:6: error[" in tree.hipify("check", code=1)
     assert check(tree)[0] == [("late.cu", 1, 51, "unported-ptx"), ("linked.cu", 1, 16, "compile-error")]
     assert check(tree, "late.cu", "linked.cu", "--", "-rdc=true")[0] == [("late.cu", 1, 51, "unported-ptx")]
@@ -119,9 +119,9 @@ def test_a_builds_own_commands_are_followed(tree):
 
 def test_the_stand_in_prints_errors_only_if_the_compile_fails(tree):
     launch = "void f() { cudaFuncSetAttribute((void*)f, cudaFuncAttributeMaxDynamicSharedMemorySize, 99000); }\n"
-    tree.write("k.cu", f"#define DROP(x)\nDROP(CUtensorMap)\n{launch}")
+    tree.write("k.cu", f"#define DROP(x)\nDROP(CUctx_flags)\n{launch}")
     said = tree.hipify("nvcc", "-arch=gfx942", "-c", "k.cu")
     assert "warning[shared-memory]" in said
     assert "error[" not in said
-    tree.write("k.cu", "CUtensorMap map;\n")
+    tree.write("k.cu", "CUctx_flags map;\n")
     assert "k.cu:1:1: error[missing-name]" in tree.hipify("nvcc", "-arch=gfx942", "-c", "k.cu", code=1)

@@ -58,5 +58,5 @@ def test_its_baseline_knows_its_findings_and_no_others(released):
     check = ["check", "--fail-on", "warning"]
     released.hipify(*check, code=1)
     released.hipify(*check, "--baseline", "baseline.json")
-    released.write("src/known.h", released.read("src/known.h") + "CUtensorMap added;\n")
+    released.write("src/known.h", released.read("src/known.h") + "CUctx_flags added;\n")
     assert "added" in released.hipify(*check, "--baseline", "baseline.json", code=1)

@@ -130,7 +130,7 @@ def unported(folder):
     """How k.cu is ported depends on what the other files said before they were."""
     shutil.rmtree(folder.path / "src", ignore_errors=True)
     folder.write("src/a.h", "void check(cudaError_t e);\nvoid check(CUresult e);\n")
-    folder.write("src/b.cu", "cudaStream_t s;\nCUtensorMap m;\n")
+    folder.write("src/b.cu", "cudaStream_t s;\nCUctx_flags m;\n")
     folder.write("src/k.cu", '#include "a.h"\n#include "b.cu"\nvoid f() { check(cuInit(0)); }\n')
     folder.write("src/w.h", "int w = warpSize;\n")
     folder.write("src/w.h.prehip", "an earlier backup\n")

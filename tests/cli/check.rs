@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
-pub const MISSING: &str = "CUtensorMap map;\n";
+pub const MISSING: &str = "CUctx_flags map;\n";
 pub const SLOW: &str = "void copy() { cuda::memcpy_async(to, from, 4, barrier); }\n";
 
 /// The JSON report. With no `--rocm` it would be for the machine's.
@@ -29,9 +29,9 @@ pub fn found(sandbox: &Sandbox, flags: &[&str]) -> Vec<String> {
 
 #[test]
 fn a_finding_has_a_place_an_excerpt_and_a_way_out_and_nothing_is_written() {
-    let sandbox = Sandbox::new(&[("src/k.cu", "int a;\n  CUtensorMap map;\n"), ("hipify.toml", "output = 'out'\n")]);
+    let sandbox = Sandbox::new(&[("src/k.cu", "int a;\n  CUctx_flags map;\n"), ("hipify.toml", "output = 'out'\n")]);
     let run = sandbox.run(&["check", "src"]).exits(1).says("1 of 1 unit has errors");
-    run.says("src/k.cu:2:3: error[missing-name]: HIP has no `CUtensorMap`\n     2 |   CUtensorMap map;\n")
+    run.says("src/k.cu:2:3: error[missing-name]: HIP has no `CUctx_flags`\n     2 |   CUctx_flags map;\n")
         .says("help: ");
     assert_eq!(sandbox.tree(".").len(), 2);
     assert!(!sandbox.exists("out"));
@@ -62,7 +62,7 @@ fn a_job_that_cannot_be_done_exits_with_2() {
 
 #[test]
 fn translating_reports_the_same_findings() {
-    let text = format!("{SLOW}{MISSING}#include <cutlass/gemm.h>\nauto h = dlopen(\"libcuda.so\", 0);\n");
+    let text = format!("{SLOW}{MISSING}#include <optix.h>\nauto h = dlopen(\"libcuda.so\", 0);\n");
     let sandbox = Sandbox::new(&[("src/k.cu", &text)]);
     let checked = sandbox.run(&["check", "src"]).exits(1).stdout;
     let translated = sandbox.run(&["src", "-o", "out"]).ok().stderr;
@@ -74,7 +74,7 @@ fn translating_reports_the_same_findings() {
 #[test]
 fn json_groups_repeats_and_tells_which_units_an_error_reaches() {
     let sandbox = Sandbox::new(&[
-        ("inner.h", "#include \"outer.h\"\n\t/* é𝛼 */ CUtensorMap a;\r\nCUtensorMap b;\n"),
+        ("inner.h", "#include \"outer.h\"\n\t/* é𝛼 */ CUctx_flags a;\r\nCUctx_flags b;\n"),
         ("outer.h", "#include \"inner.h\"\n"),
         ("bad.cu", "#include \"outer.h\"\n"),
         ("good.cu", "#ifndef __HIP__\n#include \"outer.h\"\n#endif\n"),
@@ -92,15 +92,15 @@ fn json_groups_repeats_and_tells_which_units_an_error_reaches() {
     let [finding] = &report["findings"].as_array().unwrap()[..] else { panic!("{report}") };
     assert_eq!(finding["library"], "CUDA driver");
     let first =
-        json!({"path": "inner.h", "line": 2, "column": 11, "end_column": 22, "excerpt": "\t/* é𝛼 */ CUtensorMap a;"});
-    assert_eq!((&finding["places"][0], &finding["places"][1]["excerpt"]), (&first, &json!("CUtensorMap b;")));
+        json!({"path": "inner.h", "line": 2, "column": 11, "end_column": 22, "excerpt": "\t/* é𝛼 */ CUctx_flags a;"});
+    assert_eq!((&finding["places"][0], &finding["places"][1]["excerpt"]), (&first, &json!("CUctx_flags b;")));
 }
 
 #[test]
 fn a_file_is_read_however_it_was_saved() {
-    let sandbox = Sandbox::new(&[("bom.cu", "\u{feff}CUtensorMap a;\r\n")]);
+    let sandbox = Sandbox::new(&[("bom.cu", "\u{feff}CUctx_flags a;\r\n")]);
     sandbox
-        .write("wide.cu", "\u{feff}CUtensorMap a;\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        .write("wide.cu", "\u{feff}CUctx_flags a;\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     sandbox.run(&["check"]).exits(1).says("bom.cu:1:1: error").says("also at wide.cu:1:1");
 }
 
@@ -164,12 +164,12 @@ fn each_code_has_a_page_whose_example_gives_it() {
 
 #[test]
 fn compile_commands_give_each_source_its_own_flags() {
-    let guarded = "#ifdef TMA\nCUtensorMap map;\n#endif\n";
+    let guarded = "#ifdef TMA\nCUctx_flags map;\n#endif\n";
     let sandbox = Sandbox::new(&[
         ("lib/k.cuh", guarded),
         ("src/plain.cu", "#include <k.cuh>\n"),
         ("src/tma.cpp", "#include <k.cuh>\n"),
-        ("src/unbuilt.cu", "CUtensorMap map;\n"),
+        ("src/unbuilt.cu", "CUctx_flags map;\n"),
         ("build/flags.rsp", "-isystem ../lib -DTMA"),
     ]);
     let folder = sandbox.path("build");

@@ -36,8 +36,8 @@ fn expect(text: &str) {
 
 #[test]
 fn a_macro_fails_only_the_units_that_expand_it() {
-    let header = "#define INNER CUtensorMap //! error\n#define OUTER(x) INNER x\n\
-        #define SPARE CUtensorMap //! warning\n#define WRAPS SPARE\n";
+    let header = "#define INNER CUctx_flags //! error\n#define OUTER(x) INNER x\n\
+        #define SPARE CUctx_flags //! warning\n#define WRAPS SPARE\n";
     let files = [
         ("m.h", header),
         ("uses.cu", "#include \"m.h\"\nOUTER(a);\n"),
@@ -49,12 +49,12 @@ fn a_macro_fails_only_the_units_that_expand_it() {
 #[test]
 fn a_template_waits_only_with_calls_that_depend_on_it() {
     expect(
-        "template <class T> void a(T t) { CUtensorMap m; } //! error
-        template <class T> void b(T t) { cuTensorMapEncodeTiled(t); } //! warning
-        template <class T> void c(int n) { cuTensorMapEncodeTiled(n, 1); } //! error
-        template <class T> void d(T t) { cuTensorMapEncodeTiled(t); } //! error
+        "template <class T> void a(T t) { CUctx_flags m; } //! error
+        template <class T> void b(T t) { cuMulticastCreate(t); } //! warning
+        template <class T> void c(int n) { cuMulticastCreate(n, 1); } //! error
+        template <class T> void d(T t) { cuMulticastCreate(t); } //! error
         template <class T> void e(T t) { d(t); if constexpr (sizeof t > 8) b(t); }
-        template <class T> void f(T t) { cuTensorMapEncodeTiled(t); } //! error
+        template <class T> void f(T t) { cuMulticastCreate(t); } //! error
         template void f<int>(int);
         template <class T> __global__ void again(T t) { again<<<1, 1>>>(t); } //! warning
         void g() { e(1); }",
@@ -91,20 +91,20 @@ fn of_overloads_only_a_compiler_knows_unless_all_fail() {
 
 #[test]
 fn the_flags_are_presumed_to_be_the_builds() {
-    let text = "#ifdef WITH_TMA\nCUtensorMap a; //! warning\n#else\nCUtensorMap b; //! error\n#endif\n\
-        #if __SIZEOF_POINTER__ == 8\nCUtensorMap c; //! warning\n#else\nCUtensorMap d; //! warning\n#endif\n";
+    let text = "#ifdef WITH_TMA\nCUctx_flags a; //! warning\n#else\nCUctx_flags b; //! error\n#endif\n\
+        #if __SIZEOF_POINTER__ == 8\nCUctx_flags c; //! warning\n#else\nCUctx_flags d; //! warning\n#endif\n";
     expect(text);
     let defined = text.replace("a; //! warning", "a; //! error").replace("b; //! error", "b;");
     expect_in(&[("k.cu", &defined), ("hipify.toml", "[build]\nnvcc-flags = ['-DWITH_TMA']\n")], &[]);
     // These headers may define the macro.
-    expect("#include \"generated.h\"\n#ifndef WITH_TMA\nCUtensorMap a; //! warning\n#endif\n");
-    expect("#include <mpi.h>\n#ifndef MPI_VERSION\nCUtensorMap a; //! warning\n#endif\n");
+    expect("#include \"generated.h\"\n#ifndef WITH_TMA\nCUctx_flags a; //! warning\n#endif\n");
+    expect("#include <mpi.h>\n#ifndef MPI_VERSION\nCUctx_flags a; //! warning\n#endif\n");
 }
 
 #[test]
 fn a_header_sees_the_macros_of_each_unit_in_order() {
     let header = "#ifndef _H_H_\n#define _H_H_\n#ifndef LEVEL\n#define LEVEL 1\n#endif\n\
-        #if LEVEL > 1\nCUtensorMap a; //! error\n#endif\n#endif\n";
+        #if LEVEL > 1\nCUctx_flags a; //! error\n#endif\n#endif\n";
     let files = [
         ("h.h", header),
         ("before.cu", "#define LEVEL 2\n#include \"h.h\"\n"),
@@ -116,13 +116,13 @@ fn a_header_sees_the_macros_of_each_unit_in_order() {
 #[test]
 fn a_header_that_a_macro_may_name_is_in_doubt() {
     let unit = "#ifdef __BIG__\n#define NAME \"a.h\"\n#else\n#define NAME \"b.h\"\n#endif\n#include NAME\n";
-    let header = "CUtensorMap a; //! warning\n";
+    let header = "CUctx_flags a; //! warning\n";
     expect_in(&[("k.cu", unit), ("a.h", header), ("b.h", header)], &[]);
 }
 
 #[test]
 fn the_mark_of_a_library_holds_only_after_its_header() {
-    let header = |mark: &str| format!("#ifdef _CUFFT_H_\nCUtensorMap a; {mark}\n#endif\n");
+    let header = |mark: &str| format!("#ifdef _CUFFT_H_\nCUctx_flags a; {mark}\n#endif\n");
     let late = ("late.cu", "#include \"h.h\"\n#include <cufft.h>\n");
     assert_eq!(expect_in(&[("h.h", &header("")), late], &[]), [""; 0]);
     let early = ("early.cu", "#include <cufft.h>\n#include \"h.h\"\n");
@@ -131,15 +131,15 @@ fn the_mark_of_a_library_holds_only_after_its_header() {
 
 #[test]
 fn a_header_that_no_unit_includes_fails_no_build() {
-    expect_in(&[("h.h", "CUtensorMap a; //! warning\n"), ("k.cu", "")], &[]);
-    expect_in(&[("h.h", "CUtensorMap a; //! error\n")], &[]);
+    expect_in(&[("h.h", "CUctx_flags a; //! warning\n"), ("k.cu", "")], &[]);
+    expect_in(&[("h.h", "CUctx_flags a; //! error\n")], &[]);
 }
 
 #[test]
 fn depth_and_cycles_end_in_a_warning() {
-    let arms = format!("{}CUtensorMap a; //! warning\n{}", "#ifndef A\n".repeat(3000), "#endif\n".repeat(3000));
+    let arms = format!("{}CUctx_flags a; //! warning\n{}", "#ifndef A\n".repeat(3000), "#endif\n".repeat(3000));
     let macros: String = (0..3000).map(|number| format!("#define M{} M{number}\n", number + 1)).collect();
-    let ring = "#include \"k.cu\"\n#define M0 CUtensorMap P //! warning\n#define P M0\n";
+    let ring = "#include \"k.cu\"\n#define M0 CUctx_flags P //! warning\n#define P M0\n";
     expect(&format!("{arms}{ring}{macros}M3000 b;\n"));
 }
 
@@ -147,12 +147,12 @@ fn depth_and_cycles_end_in_a_warning() {
 fn every_format_gives_a_place_its_own_severity() {
     let sandbox = Sandbox::new(&[("k.cu", &format!("#define M {MISSING}{MISSING}"))]);
     let warning =
-        "k.cu:1:11: warning[missing-name]: HIP has no `CUtensorMap`; this fails only if `M` is used\n     1 | #define";
+        "k.cu:1:11: warning[missing-name]: HIP has no `CUctx_flags`; this fails only if `M` is used\n     1 | #define";
     sandbox
         .run(&["check"])
         .exits(1)
         .says(warning)
-        .says("k.cu:2:1: error[missing-name]: HIP has no `CUtensorMap`\n     2 |");
+        .says("k.cu:2:1: error[missing-name]: HIP has no `CUctx_flags`\n     2 |");
     sandbox.run(&["k.cu"]).ok().says(warning);
     sandbox.run(&["check", "--format=github"]).says("::error title=missing-name").says("::warning title=missing-name");
     sandbox.run(&["check", "-o", "r.sarif"]).exits(1);

@@ -31,10 +31,10 @@ fn expect_nothing(text: &str, flags: &[&str]) {
 #[test]
 fn what_hip_never_compiles_is_not_reported() {
     for guard in ["#ifndef __HIP_PLATFORM_AMD__", "#if 0", "#ifndef USE_ROCM", "#if __CUDA_ARCH__ >= 900"] {
-        let body = format!("{MISSING}#include <cutlass/gemm.h>\n__shared__ int a[99999]; dlopen(\"libcuda.so\");\n");
+        let body = format!("{MISSING}#include <optix.h>\n__shared__ int a[99999]; dlopen(\"libcuda.so\");\n");
         expect(&format!("{guard}\n{body}#endif\n"), &["-DUSE_ROCM"]);
     }
-    expect("#ifndef USE_ROCM\nCUtensorMap a; //~ missing-name\n#endif\n", &[]);
+    expect("#ifndef USE_ROCM\nCUctx_flags a; //~ missing-name\n#endif\n", &[]);
     expect_in(&[("k.h", "#if __CUDACC_VER_MAJOR__ < 11\nvoid f() { asm(\"exit;\"); }\n#endif\n")], &[]);
 }
 
@@ -44,26 +44,26 @@ fn a_feature_that_another_file_turns_on_only_for_nvidia_is_off() {
         #ifndef GIVEN\n#define GIVEN\n#endif\n";
     let uses = "\
 #ifdef HAS_TMA
-CUtensorMap a;
+CUctx_flags a;
 #endif
 #if !defined(HAS_TMA)
-CUtensorMap b; //~ missing-name
+CUctx_flags b; //~ missing-name
 #else
-CUtensorMap c;
+CUctx_flags c;
 #endif
 #if defined(BOTH)
-CUtensorMap d; //~ missing-name
+CUctx_flags d; //~ missing-name
 #endif
 #ifdef GIVEN
-CUtensorMap e; //~ missing-name
+CUctx_flags e; //~ missing-name
 #endif
 #ifdef FROM_THE_BUILD
-CUtensorMap f; //~ missing-name
+CUctx_flags f; //~ missing-name
 #endif
 ";
     let files = [("config.h", config), ("k.cu", uses)];
     expect_in(&files, &["-DGIVEN"]);
-    Sandbox::new(&files).run(&["check"]).says("5 | CUtensorMap b;");
+    Sandbox::new(&files).run(&["check"]).says("5 | CUctx_flags b;");
     assert!(found(&Sandbox::new(&files), &["-DHAS_TMA"]).contains(&"k.cu:2 missing-name".into()));
 }
 
@@ -73,12 +73,12 @@ fn a_condition_is_decided_by_what_an_included_file_defines() {
         "#ifndef CONFIG_H\n#define CONFIG_H\n#define AMPERE 800\n#ifndef LEVEL\n#define LEVEL 0\n#endif\n#endif\n";
     let uses = "\
 #if __CUDA_ARCH__ >= AMPERE
-CUtensorMap a; //~ missing-name
+CUctx_flags a; //~ missing-name
 #else
 void f() { asm(\"exit;\"); }
 #endif
 #if LEVEL
-CUtensorMap b; //~ missing-name
+CUctx_flags b; //~ missing-name
 #endif
 ";
     let (including, alone) = (format!("#include \"config.h\"\n{uses}"), uses.replace("); }", "); } //~ unported-ptx"));
@@ -87,7 +87,7 @@ CUtensorMap b; //~ missing-name
 
 #[test]
 fn a_header_that_only_dead_arms_include_is_not_reported() {
-    let reported = "CUtensorMap a; //~ missing-name\n";
+    let reported = "CUctx_flags a; //~ missing-name\n";
     let unit = "#include \"config.h\"\n#ifndef __HIP__\n#include \"outer.h\"\n#endif\n#ifdef HAS_TMA\n#include \"tma.h\"\n#endif\n";
     let files = [
         ("k.cu", unit),
@@ -221,30 +221,19 @@ hipblasDatatype_t type; //~ LATER
 
 #[test]
 fn a_library_for_nvidia_alone_is_one_finding() {
-    let sandbox = Sandbox::new(&[
-        ("src/a.cu", "#include <cutlass/cutlass.h>\n#include <cute/tensor.hpp>\n#include \"cutlass/gone.h\"\n"),
-        ("src/b.cu", "#include \"cute/tensor.hpp\"\nCUtensorMap own;\n"),
-        ("cutlass/include/cutlass/cutlass.h", MISSING),
-        ("cutlass/include/cute/tensor.hpp", &MISSING.repeat(100)),
-        ("cutlass/examples/gemm.cu", MISSING),
-    ]);
-    let library =
-        ["cutlass/include/cutlass/cutlass.h:0", "src/a.cu:1", "src/b.cu:1"].map(|at| format!("{at} nvidia-library"));
-    assert_eq!(found(&sandbox, &["-Icutlass/include"]), [&library[..], &["src/b.cu:2 missing-name".into()]].concat());
-    let whole = report(&sandbox, &["-Icutlass/include"]);
-    assert_eq!((whole["findings"].as_array().unwrap().len(), whole["units"].as_array().unwrap().len()), (2, 2));
-    assert!(found(&sandbox, &["cutlass"]).contains(&"cutlass/examples/gemm.cu:1 missing-name".into()));
-    assert_eq!(found(&sandbox, &["src/a.cu"]), [library[1].clone()]);
-    expect_in(
-        &[
-            (
-                "k.cu",
-                "#include \"optix_util.h\"\n#include <cute/cute.h> //~ unresolved-include\n#include <optix.h> //~ nvidia-library\n",
-            ),
-            ("optix_util.h", ""),
-        ],
-        &[],
-    );
+    let unit = "#include \"optix_util.h\"\n#include <optix.h> //~ nvidia-library\n#include <optix_stubs.h>\n";
+    expect_in(&[("k.cu", unit), ("optix_util.h", "")], &[]);
+}
+
+#[test]
+fn a_feature_that_follows_from_a_newer_gpu_in_several_steps_is_off() {
+    let config = "#if !defined(HOPPER) && __CUDA_ARCH__ >= 900\n#define HOPPER\n#endif\n\
+        #if 0\n#define DEBUG\n#endif\n#ifdef FLAG\n#define EITHER\n#endif\n";
+    let features = "#include \"config.h\"\n#define STD(name) <cuda/std/name>\n#include STD(tuple)\n\
+        #ifdef HOPPER\n#define TILES\n#define EITHER\n#endif\n";
+    let unit = "#include \"features.h\"\n#ifdef TILES\nCUctx_flags a;\n#endif\n\
+        #ifdef DEBUG\nCUctx_flags b; //~ missing-name\n#endif\n#ifdef EITHER\nCUctx_flags c; //~ missing-name\n#endif\n";
+    expect_in(&[("config.h", config), ("features.h", features), ("k.cu", unit)], &[]);
 }
 
 #[test]

@@ -6,14 +6,14 @@ use crate::support::Sandbox;
 #[test]
 fn a_comment_silences_its_line_or_if_alone_the_next() {
     let text = "\
-CUtensorMap a; // hipify-rs: ignore
-CUtensorMap b;
-CUtensorMap c; /* hipify-rs: ignore[slow-emulation, missing-name] only on Hopper */
-CUtensorMap d; // hipify-rs: ignore[slow-emulation]
+CUctx_flags a; // hipify-rs: ignore
+CUctx_flags b;
+CUctx_flags c; /* hipify-rs: ignore[slow-emulation, missing-name] only on Hopper */
+CUctx_flags d; // hipify-rs: ignore[slow-emulation]
   // hipify-rs: ignore[missing-name]
-CUtensorMap e;
-CUtensorMap f; const char* text = \"// hipify-rs: ignore\";
-CUtensorMap g; // hipify-rs: ignore[missing-nme]
+CUctx_flags e;
+CUctx_flags f; const char* text = \"// hipify-rs: ignore\";
+CUctx_flags g; // hipify-rs: ignore[missing-nme]
 ";
     let left = [
         "k.cu:2 missing-name",
@@ -25,7 +25,7 @@ CUtensorMap g; // hipify-rs: ignore[missing-nme]
     for text in [text.to_owned(), text.replace('\n', "\r\n")] {
         let sandbox = Sandbox::new(&[("k.cu", &text)]);
         assert_eq!(found(&sandbox, &[]), left);
-        sandbox.run(&["check"]).says("2 | CUtensorMap b;").says("one has `missing-name`");
+        sandbox.run(&["check"]).says("2 | CUctx_flags b;").says("one has `missing-name`");
     }
 }
 
@@ -82,15 +82,15 @@ fn a_mistake_in_the_config_is_an_error_that_names_it() {
 
 #[test]
 fn a_baseline_survives_lines_moving_and_still_sees_what_is_new() {
-    let sandbox = Sandbox::new(&[("old/src/k.cu", "CUtensorMap a;\nCUtensorMap b;\n")]);
+    let sandbox = Sandbox::new(&[("old/src/k.cu", "CUctx_flags a;\nCUctx_flags b;\n")]);
     sandbox.run(&["check", "old/src", "--write-baseline", "old/known.json"]).ok().says("recorded 2 findings");
     std::fs::rename(sandbox.path("old"), sandbox.path("new")).unwrap();
     let flags = ["new/src", "--baseline", "new/known.json"];
-    sandbox.write("new/src/k.cu", "// above\r\n\r\n\tCUtensorMap   b ;\r\nint between;\r\nCUtensorMap a;\r\n");
+    sandbox.write("new/src/k.cu", "// above\r\n\r\n\tCUctx_flags   b ;\r\nint between;\r\nCUctx_flags a;\r\n");
     sandbox.run(&[&["check"], &flags[..]].concat()).ok().says("no new errors").says("knows 2 more");
 
-    sandbox.write("new/src/k.cu", "CUtensorMap a;\nCUtensorMap c;\nCUtensorMap a;\n");
-    sandbox.write("new/src/other.cu", "CUtensorMap b;\n");
+    sandbox.write("new/src/k.cu", "CUctx_flags a;\nCUctx_flags c;\nCUctx_flags a;\n");
+    sandbox.write("new/src/other.cu", "CUctx_flags b;\n");
     let new = ["new/src/k.cu:2 missing-name", "new/src/k.cu:3 missing-name", "new/src/other.cu:1 missing-name"];
     assert_eq!(found(&sandbox, &flags), new);
     assert_eq!(report(&sandbox, &flags)["summary"]["known"], 1);
@@ -118,7 +118,7 @@ fn a_baseline_that_cannot_be_read_is_an_error() {
 #[test]
 fn a_baseline_knows_the_whole_of_a_long_line() {
     let line =
-        |first: &str, last: &str| format!("int {first};{0}CUtensorMap m;{0}int {last};\n", " int pad;".repeat(99));
+        |first: &str, last: &str| format!("int {first};{0}CUctx_flags m;{0}int {last};\n", " int pad;".repeat(99));
     let sandbox = Sandbox::new(&[("k.cu", &line("a", "z"))]);
     sandbox.run(&["check", "--write-baseline", "known.json"]).ok();
     for (text, code) in [("\n".to_owned() + &line("a", " z"), 0), (line("b", "z"), 1), (line("a", "y"), 1)] {

@@ -30,7 +30,7 @@ fn a_header_that_another_files_macro_names_is_followed() {
     let sandbox = Sandbox::new(&[
         ("src/k.cu", "#include <lib/choose.h>\n#include CONFIG\n"),
         ("third/lib/choose.h", choice),
-        ("third/lib/big.h", "CUtensorMap map;"),
+        ("third/lib/big.h", "CUctx_flags map;"),
         ("third/lib/small.h", "cudaEvent_t event;"),
     ]);
     sandbox.mirror(&["-I", "third"]).ok().says("0 errors, 1 warning");

@@ -23,7 +23,7 @@ fn a_file_that_equals_its_translation_stays_the_users() {
 
 #[test]
 fn a_refused_run_changes_nothing() {
-    let sandbox = Sandbox::new(&[("src/a/k.cu", "CUtensorMap m;"), ("src/b/b.cu", ""), ("mine/b.hip", "mine")]);
+    let sandbox = Sandbox::new(&[("src/a/k.cu", "CUctx_flags m;"), ("src/b/b.cu", ""), ("mine/b.hip", "mine")]);
     sandbox.run(&["src/a", "src/b", "-o", "src"]).exits(2);
     sandbox.run(&["src/a/k.cu", "src/b/b.cu", "-o", "src"]).ok();
     sandbox.write("src/b/c.cu", "");
@@ -33,7 +33,7 @@ fn a_refused_run_changes_nothing() {
 
 #[test]
 fn of_another_runs_out_only_the_outputs_are_skipped() {
-    let sandbox = Sandbox::new(&[("top/a/k.cu", KERNEL), ("top/b/mine.cu", "CUtensorMap m;")]);
+    let sandbox = Sandbox::new(&[("top/a/k.cu", KERNEL), ("top/b/mine.cu", "CUctx_flags m;")]);
     sandbox.run(&["top/a", "-o", "top/b"]).ok();
     sandbox.run(&["check", "top"]).exits(1).says("mine.cu").says("Checked 2 files");
     fs::remove_file(sandbox.path("top/b/hipify.json")).unwrap();

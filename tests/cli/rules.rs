@@ -90,7 +90,7 @@ fn a_conditional_still_reaches_its_hip_arm() {
 #[test]
 fn only_live_arms_are_reported_and_all_are_translated() {
     let under = |condition: &str, flags: &[&str]| {
-        let (text, run) = translated(&format!("#if {condition}\nCUtensorMap m; cudaEvent_t e;\n#endif\n"), flags);
+        let (text, run) = translated(&format!("#if {condition}\nCUctx_flags m; cudaEvent_t e;\n#endif\n"), flags);
         assert!(text.contains("hipEvent_t"));
         run.stderr.contains("missing-name")
     };

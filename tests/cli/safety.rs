@@ -99,7 +99,7 @@ fn globs_are_matched_again_from_another_folder() {
 
 #[test]
 fn no_changed_byte_of_the_cache_is_believed() {
-    let sandbox = Sandbox::new(&[("src/k.cu", "CUtensorMap m;")]);
+    let sandbox = Sandbox::new(&[("src/k.cu", "CUctx_flags m;")]);
     settle(&sandbox, &[]);
     let (state, said) = (fs::read(sandbox.path("out/.hipify/state")).unwrap(), sandbox.mirror(&[]).stderr);
     for at in (0..state.len()).step_by(13) {

@@ -136,18 +136,18 @@ fn globs_choose_files_but_what_they_include_comes_along() {
 
 #[test]
 fn a_missing_name_is_reported_and_fails_only_under_strict() {
-    let sandbox = Sandbox::new(&[("src/k.cu", "\n\tCUtensorMap a, *b = (CUtensorMap*)0;\n")]);
-    let excerpt = "     2 |     CUtensorMap a, *b = (CUtensorMap*)0;\n       |     ^^^^^^^^^^^\n  also at src/k.cu:2:23\n  help: ";
+    let sandbox = Sandbox::new(&[("src/k.cu", "\n\tCUctx_flags a, *b = (CUctx_flags*)0;\n")]);
+    let excerpt = "     2 |     CUctx_flags a, *b = (CUctx_flags*)0;\n       |     ^^^^^^^^^^^\n  also at src/k.cu:2:23\n  help: ";
     for _ in ["cold", "nothing changed"] {
-        sandbox.mirror(&[]).ok().says("src/k.cu:2:2: error[missing-name]: HIP has no `CUtensorMap`").says(excerpt);
+        sandbox.mirror(&[]).ok().says("src/k.cu:2:2: error[missing-name]: HIP has no `CUctx_flags`").says(excerpt);
     }
     sandbox.mirror(&["--strict"]).exits(1).says("2 errors");
-    assert!(sandbox.read("out/k.hip").contains("CUtensorMap a"));
+    assert!(sandbox.read("out/k.hip").contains("CUctx_flags a"));
 }
 
 #[test]
 fn source_text_cannot_steer_the_terminal() {
-    Sandbox::new(&[("src/k.cu", "CUtensorMap a; // \x1b[2J\x07\n")]).mirror(&[]).ok().says("CUtensorMap").omits("\x07");
+    Sandbox::new(&[("src/k.cu", "CUctx_flags a; // \x1b[2J\x07\n")]).mirror(&[]).ok().says("CUctx_flags").omits("\x07");
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn explain_looks_names_up_both_ways() {
     sandbox.run(&["explain", "cudaMalloc"]).ok().says("becomes hipMalloc");
     sandbox.run(&["explain", "<cublas_v2.h>"]).ok().says("hipblas/hipblas.h");
     sandbox.run(&["explain", "hipStream_t"]).ok().says("cudaStream_t").says("CUstream");
-    sandbox.run(&["explain", "CUtensorMap"]).ok().says("has no HIP equivalent");
+    sandbox.run(&["explain", "CUctx_flags"]).ok().says("has no HIP equivalent");
     sandbox.run(&["explain", "__CUDA_ARCH__"]).ok().says("--cuda-arch");
     sandbox.run(&["explain", "cudaMaloc"]).exits(1).says("similar: cudaMalloc");
 }

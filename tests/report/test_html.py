@@ -5,7 +5,7 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
-MISSING = "CUtensorMap map;\n"
+MISSING = "CUctx_flags map;\n"
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --window-size=1200,900"""
 
@@ -63,10 +63,10 @@ def page(driver):
 
 def test_the_overview_ranks_and_filters(check, page):
     slow = "void copy() { cuda::memcpy_async(to, from, 4, barrier); }\n"
-    files = {"a/clean.cu": "int x;\n", "a/slow.cu": slow, "b/one.cu": "#include <cutlass/gemm.h>\n"}
+    files = {"a/clean.cu": "int x;\n", "a/slow.cu": slow, "b/one.cu": "#include <optix.h>\n"}
     page.open(check(files | {"c/two.cu": MISSING * 2}, "report.html"))
     assert page.texts("#overview h1") == ["2 of 4 units have errors for ROCm 7.2."]
-    assert page.texts("#library .bar") == ["CUDA driver2", "CUTLASS1", "libcu++1"]
+    assert page.texts("#library .bar") == ["CUDA driver2", "OptiX1", "libcu++1"]
     assert page.texts("#folder .bar") == ["c2", "b1", "a1"]
     wide, narrow = (page.wait(f"#folder .bar:nth-child({n}) .error").size["width"] for n in (1, 2))
     assert wide == pytest.approx(2 * narrow, abs=2)
@@ -74,9 +74,9 @@ def test_the_overview_ranks_and_filters(check, page):
     assert page.texts("#clean:not([open]) a") == ["a/clean.cu"]
     assert not page.wait("#clean a").is_displayed()
     assert "Composable Kernel" in page.texts("#kinds .help")[1]
-    page.click("#library .bar", "CUTLASS")
+    page.click("#library .bar", "OptiX")
     assert page.texts("#files a") == ["b/one.cu"]
-    page.click(".tools button", "CUTLASS")
+    page.click(".tools button", "OptiX")
     page.click("#kinds button", "memcpy_async")
     assert page.texts("#files a") == ["a/slow.cu"]
 
@@ -93,7 +93,7 @@ def test_failing_units_are_named_with_the_header_that_fails_them(check, page):
     units = {f"u{n}.cu": '#include "bad.h"\n' for n in range(5)} | {"own.cu": "\n" + MISSING}
     page.open(check(units | {"bad.h": header, "fine.cu": '#define PLAIN\n#include "bad.h"\n'}, "report.html"))
     assert page.texts("#units td:nth-child(2) .list") == ["bad.h", "the unit itself"]
-    assert page.texts("#units td:nth-child(3)") == ["line 2: HIP has no CUtensorMap"] * 2
+    assert page.texts("#units td:nth-child(3)") == ["line 2: HIP has no CUctx_flags"] * 2
     page.click("#units .more", "2 more units")
     assert page.texts("#units td:first-child a") == [*(f"u{n}.cu" for n in range(5)), "own.cu"]
     page.click("#units a", "bad.h")
@@ -102,17 +102,17 @@ def test_failing_units_are_named_with_the_header_that_fails_them(check, page):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_cuda_stands_beside_its_hip_with_findings_in_place(check, page, encoding):
-    text = "#define NDEBUG\r\ncudaStream_t s;\r\n\t/* é😀 */ CUtensorMap map;\r\nint same;"
+    text = "#define NDEBUG\r\ncudaStream_t s;\r\n\t/* é😀 */ CUctx_flags map;\r\nint same;"
     page.open(check({"k.cu": text.encode(encoding)}, "report.html"))
     page.show("k.cu")
     assert page.lines() == [
         ("1", "#define NDEBUG", "#define NDEBUG"),
         ("", "", "#include <hip/hip_runtime.h>"),
         ("2", "cudaStream_t s;", "hipStream_t s;"),
-        ("3", "\t/* é😀 */ CUtensorMap map;", "\t/* é😀 */ CUtensorMap map;"),
+        ("3", "\t/* é😀 */ CUctx_flags map;", "\t/* é😀 */ CUctx_flags map;"),
         ("4", "int same;", "int same;"),
     ]
-    assert page.texts("mark") == ["CUtensorMap"]
+    assert page.texts("mark") == ["CUctx_flags"]
     assert page.texts(".row:has(+ .finding) > :first-child") == ["3"]
     page.driver.back()
     page.wait("#overview:not([hidden])")
@@ -121,7 +121,7 @@ def test_cuda_stands_beside_its_hip_with_findings_in_place(check, page, encoding
 def test_source_text_and_names_stay_text(check, page):
     markup = "</script><script>document.title='run'</script><img src=x onerror=document.title=1><!--{data}&lt;\u2028"
     name = "__proto__/<b>'a' & \"b\" #%41 {data}.cu"
-    lines = [f'#include "{markup}"', f"CUtensorMap a; // {markup}"]
+    lines = [f'#include "{markup}"', f"CUctx_flags a; // {markup}"]
     page.open(check({name: "\n".join(lines).encode() + b"\n// \xff\0\n"}, "report.html"))
     assert any(markup in text for text in page.texts("#kinds button"))
     page.show(name)
@@ -141,7 +141,7 @@ def test_five_thousand_files_draw_no_more_than_fifty(check, page):
     page.wait("input").send_keys("K4999")
     assert page.texts("#files a") == ["d29/k4999.cu"]
     page.show("k4999")
-    assert page.texts("mark") == ["gone4999.h", "CUtensorMap"]
+    assert page.texts("mark") == ["gone4999.h", "CUctx_flags"]
 
     page.driver.execute_script("location.hash = 'long.cu'")
     page.wait(".rest")

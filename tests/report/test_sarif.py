@@ -43,21 +43,21 @@ def test_a_clean_project_has_no_results(sarif):
 
 
 def test_a_region_counts_code_points_and_a_uri_is_escaped(sarif):
-    name, line = "größe dir/a#b%:c.cu", "\t/* é😀 */\tCUtensorMap map;"
+    name, line = "größe dir/a#b%:c.cu", "\t/* é😀 */\tCUctx_flags map;"
     run = sarif({name: f"\ufeff{line}\r\n"})
     place = run["results"][0]["locations"][0]["physicalLocation"]
     assert run["columnKind"] == "unicodeCodePoints"
-    assert line[place["region"]["startColumn"] - 1 : place["region"]["endColumn"] - 1] == "CUtensorMap"
+    assert line[place["region"]["startColumn"] - 1 : place["region"]["endColumn"] - 1] == "CUctx_flags"
     assert unquote(place["artifactLocation"]["uri"]) == name
 
 
 def test_fingerprints_are_distinct_and_stay_when_lines_move(sarif):
-    text = "CUtensorMap a;\nCUtensorMap a;\nCUtensorMap b;\n"
+    text = "CUctx_flags a;\nCUctx_flags a;\nCUctx_flags b;\n"
     before, after = ([r["partialFingerprints"] for r in sarif({"k.cu": t})["results"]] for t in (text, "\n\n" + text))
     assert before == after
     assert len({str(fingerprint) for fingerprint in before}) == 3
 
 
-def test_cutlass_is_one_result(sarif):
-    (result,) = sarif({f"k{number}.cu": "#include <cutlass/gemm.h>\n" for number in range(4)})["results"]
+def test_a_library_is_one_result(sarif):
+    (result,) = sarif({f"k{number}.cu": "#include <optix.h>\n" for number in range(4)})["results"]
     assert len(result["relatedLocations"]) == 3

@@ -7,7 +7,7 @@ import pytest
 import simulator
 
 PROGRAMS = [
-    Path(__file__).parent / "programs" / f"ptx_{name}.cu" for name in ["integers", "floats", "statements", "matrices"]
+    Path(__file__).parent / "programs" / f"ptx_{name}.cu" for name in ["integers", "floats", "statements", "matrices", "barriers"]
 ]
 each_program = pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
 
@@ -16,7 +16,7 @@ __device__ inline void unused(float x, long long y) {
     asm volatile("tcgen05.fence::before_thread_sync;" : "+f"(x) : "l"(y));
 }
 template <int N> __global__ void kernel(short x) {
-    if (N) asm volatile("bar.sync 1, 64;" ::"h"(x));
+    if (N) asm volatile("wgmma.fence.sync.aligned;" ::"h"(x));
 }
 template __global__ void kernel<REACHED>(short);
 """

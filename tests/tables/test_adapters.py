@@ -72,3 +72,10 @@ def test_a_program_is_valid_cuda(tmp_path, name):
 def test_the_old_program_is_valid_cuda_11():
     headers = [f"-I{inputs.unpacked(label)}" for label in ("cuda11", "cuda13")]
     assert run("c++", "-x", "c++", "-fsyntax-only", *headers, PROGRAMS / "cuda11.cu") == ""
+
+
+def test_looking_up_a_function_that_hip_cannot_find_fails_the_compile(tmp_path, release):
+    source = tmp_path / "k.hip"
+    source.write_text('#include "api_tensor_map.h"\nvoid f(void** to) { cudaGetDriverEntryPoint(NAME, to, 0); }\n')
+    assert hip_errors(release, source, *QUIET, *API_FLAGS, '-DNAME="cuTensorMapEncodeTiled"') == ""
+    assert "call it directly" in hip_errors(release, source, *QUIET, *API_FLAGS, '-DNAME="cuMemCreate"')

@@ -97,6 +97,9 @@ namespace ptx {
 enum dot {
     dot_none,
     dot_pred,
+    dot_bar,
+    dot_barrier,
+    dot_aligned,
     dot_b8,
     dot_b16,
     dot_b32,

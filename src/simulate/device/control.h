@@ -75,5 +75,6 @@ SIM(amdgcn_wavefrontsize) { return lane.wave->size; }
 SIM(amdgcn_kernarg_segment_ptr) { return u64(lane.place->arguments); }
 SIM(amdgcn_implicitarg_ptr) { return u64(lane.place->hidden_arguments); }
 SIM(amdgcn_dispatch_ptr) { return u64(lane.place->packet); }
+SIM(amdgcn_dispatch_id) { return lane.place->dispatch_id; }
 SIM(amdgcn_lds_kernel_id) { return lane.place->kernel_id; }
 SIM(amdgcn_groupstaticsize) { return lane.place->fixed_shared_size; }

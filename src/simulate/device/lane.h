@@ -64,6 +64,7 @@ struct Place {
     u32 stack_limit;
     // Where the scheduler stopped.
     void* scheduler;
+    u64 dispatch_id;
 };
 
 // What the lanes that met last brought along.

@@ -70,9 +70,10 @@ class Dispatch {
         u32 hidden = (kernel.arguments_size() + 7) / 8 * 8, packet = (hidden + 256 + 63) / 64 * 64;
         char* page = static_cast<char*>(memory::allocate(packet + 192, memory::Kind::internal));
         memcpy(page, launch.arguments.data(), launch.arguments.size());
+        static std::atomic<u64> launches;
         common = {&services(),   kernel.code, page,      page + hidden,      page + packet,
                   &grid_barrier, {},          kernel.id, kernel.shared_size, std::max(kernel.local_size, stack_limit()),
-                  nullptr};
+                  nullptr,       launches++};
         describe_grid(page + packet + 64);
     }
     ~Dispatch() { memory::release(common.arguments); }

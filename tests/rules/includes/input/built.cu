@@ -4,3 +4,7 @@
 #include LIBRARY(cufft)
 #include LIBRARY(stdio)
 #include LIBRARY(nvml)
+#include "own/standard.h"
+#include BY_RELEASE(tuple)
+#include BY_FLAG(tuple)
+#include <cccl/cuda/std/array>

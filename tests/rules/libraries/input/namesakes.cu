@@ -1,3 +1,2 @@
-// Not NVIDIA's: CUTE, the framework for unit tests, and a header of the project.
-#include <cute/cute.h>
+// Not NVIDIA's: a header of the project.
 #include "optix_notes.h"

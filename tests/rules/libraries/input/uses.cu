@@ -1,6 +1,4 @@
 // One finding for each library, at its first header.
-#include <cutlass/cutlass.h>
-#include <cute/tensor.hpp>
 #include "NvInfer.h"
 #include <optix.h>
 
