@@ -4,7 +4,8 @@
 
 #include "close.h"
 
-// The one function of torch's libraries that the launcher calls.
+// All that the launcher calls of torch's libraries.
+c10::cuda::CUDAErrorLogCapture::CUDAErrorLogCapture() {}
 void c10::cuda::c10_cuda_check_implementation(int32_t error, const char*, const char*, uint32_t, bool,
                                               CUDAErrorLogCapture*) {
     CHECK_EQ(error, 0);
