@@ -1,6 +1,7 @@
 """Translated inline PTX: what it computes, and what the compilers make of it."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,28 @@ extern "C" __global__ void chain(uint4* p) {
 extern "C" __global__ void separate(float* p) {
     asm("mul.rn.f32 %0, %0, %0; add.rn.f32 %0, %0, 1.0;" : "+f"(p[threadIdx.x]));
 }
+"""
+
+
+MOVES = r"""
+#define COPY(name, text, size, given) extern "C" __global__ void name(const char* from, unsigned to, int n) { \
+    _Pragma("unroll") for (int i = 0; i < 4; i++) \
+        asm volatile(text :: "r"(to + i * 1024), "l"(from + i * 4096 + threadIdx.x * 16), "n"(size), "r"(given)); }
+#define FILLED "cp.async.ca.shared.global.L2::128B [%0], [%1], %2, %3;"
+#define HAS (threadIdx.x + i < n)
+COPY(whole, "cp.async.cg.shared.global [%0], [%1], %2;", 16, 0)
+COPY(filled16, FILLED, 16, HAS ? 16 : 0)
+COPY(filled8, FILLED, 8, HAS * 8)
+COPY(filled4, FILLED, 4, HAS ? 4 : 0)
+COPY(ignored, "{ .reg .pred p; setp.eq.b32 p, %3, 0; cp.async.cg.shared.global [%0], [%1], %2, p; }", 16, int(HAS))
+COPY(guarded, "{ .reg .pred p; setp.ne.b32 p, %3, 0; @p cp.async.cg.shared.global [%0], [%1], %2; }", 16, int(HAS))
+#define MOVE(name, text) extern "C" __global__ void name(uint4* p, unsigned at) { uint4 v = p[threadIdx.x]; \
+    asm volatile(text : "+r"(v.x), "+r"(v.y), "+r"(v.z), "+r"(v.w) : "r"(at + threadIdx.x * 16)); p[threadIdx.x] = v; }
+MOVE(load, "ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0,%1,%2,%3}, [%4];")
+MOVE(load_transposed, "ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0,%1,%2,%3}, [%4];")
+MOVE(store, "stmatrix.sync.aligned.m8n8.x4.shared.b16 [%4], {%0,%1,%2,%3};")
+MOVE(store_transposed, "stmatrix.sync.aligned.m8n8.x4.trans.shared.b16 [%4], {%0,%1,%2,%3};")
+MOVE(transpose, "movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;")
 """
 
 
@@ -133,3 +156,31 @@ def test_the_wrapping_costs_nothing(tmp_path):
     assert work["dequantize"][-2:] == ["v_pk_fma_f16", "v_perm_b32"] and len(work["dequantize"]) <= 4
     assert work["chain"] == ["v_add_co_u32", "v_addc_co_u32"]
     assert work["separate"] == ["v_mul_f32", "v_add_f32"]
+
+
+@pytest.mark.parametrize("target", ["gfx942", "gfx1100"])
+def test_copies_and_matrix_moves_take_few_accesses(tmp_path, target):
+    text = assembly(translated(tmp_path, MOVES), "-O3", target=target)
+    # RDNA's names stand for both.
+    names = {"_dwordx4": "_b128", "_dwordx2": "_b64", "_dword": "_b32", "ds_read": "ds_load", "ds_write": "ds_store"}
+    for old, new in names.items():
+        text = text.replace(old, new)
+    bodies = dict(re.findall(r"^(\w+): +; @(.*?)^\.Lfunc_end", text, re.MULTILINE | re.DOTALL))
+
+    def accesses(name, kinds="ds|global|flat|scratch"):
+        return re.findall(rf"^\t((?:{kinds})_\w+)", bodies[name], re.MULTILINE)
+
+    for name, bits in {"whole": 128, "filled16": 128, "filled8": 64, "ignored": 128}.items():
+        # All loads are under way before the first store waits for one.
+        assert accesses(name)[:4] == [f"global_load_b{bits}"] * 4 and "s_cbranch" not in bodies[name], name
+        assert len(accesses(name)) <= 8 and all(it.startswith("ds_store") for it in accesses(name)[4:]), name
+    assert accesses("filled4", "global|flat") == ["global_load_b32"] * 4 and "s_cbranch" not in bodies["filled4"]
+    assert accesses("guarded") == ["global_load_b128", "ds_store_b128"] * 4
+
+    swizzles = Counter(ds_swizzle_b32=int(target == "gfx942"))
+    for name in ["load", "store"]:
+        words = Counter({f"ds_{name}_b32": 4})
+        assert Counter(accesses(name, "ds|flat")) == words + Counter(ds_bpermute_b32=1)
+        shuffles = Counter(ds_bpermute_b32=4, ds_swizzle_b32=4 * swizzles.total())
+        assert Counter(accesses(f"{name}_transposed", "ds|flat")) == words + shuffles
+    assert Counter(accesses("transpose", "ds")) == swizzles + Counter(ds_bpermute_b32=1)

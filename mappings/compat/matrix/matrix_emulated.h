@@ -39,31 +39,6 @@ HIPIFY_WARP_FN vector<sum<A>, 2 * M> emulate_tile(vector<sum<A>, 2 * M> sums, ve
     return sums;
 }
 
-template <format A, format B, int M, int K>
-__attribute__((device, noinline)) vector<sum<A>, 2 * M> call_for_tile(vector<sum<A>, 2 * M> sums,
-                                                                      vector<word<A>, M * K> a, vector<word<A>, K> b) {
-    return emulate_tile<A, B, M, K>(sums, a, b);
-}
-
-template <format A, format B, bool Inlines, int M, int N, int K>
-HIPIFY_WARP_FN void emulate(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K]) {
-    vector<word<A>, M * K> rows;
-#pragma unroll
-    for (int i = 0; i < M * K; i++) rows[i] = a[i / K][i % K];
-#pragma unroll
-    for (int n = 0; n < N; n++) {
-        vector<word<A>, K> columns;
-        vector<sum<A>, 2 * M> tile;
-#pragma unroll
-        for (int k = 0; k < K; k++) columns[k] = b[n][k];
-#pragma unroll
-        for (int i = 0; i < 2 * M; i++) tile[i] = sums[i / 2][n][i % 2];
-        tile = Inlines ? emulate_tile<A, B, M, K>(tile, rows, columns) : call_for_tile<A, B, M, K>(tile, rows, columns);
-#pragma unroll
-        for (int i = 0; i < 2 * M; i++) sums[i / 2][n][i % 2] = tile[i];
-    }
-}
-
 }  // namespace tiles
 }  // namespace hipify
 }  // extern "C++"

@@ -9,7 +9,8 @@ extern "C++" {
 namespace hipify {
 namespace tiles {
 
-enum format { f16, bf16, tf32, e4m3, e5m2, f64, s8, u8, s4, u4, bits_xor, bits_and };
+// `widened_f16` is `f16`, multiplied by an instruction for floats.
+enum format { f16, widened_f16, bf16, tf32, e4m3, e5m2, f64, s8, u8, s4, u4, bits_xor, bits_and };
 
 constexpr int bits_of(format f) {
     return f == f64 ? 64 : f == tf32 ? 32 : f <= bf16 ? 16 : f <= u8 ? 8 : f <= u4 ? 4 : 1;

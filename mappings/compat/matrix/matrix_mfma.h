@@ -20,9 +20,33 @@ constexpr bool cores_take(format f) {
 #endif
 }
 
+// Whether they take all below 2^-14 for zero.
+constexpr bool cores_flush(format f) {
+#ifdef __gfx90a__
+    return f == f16;
+#else
+    return (void)f, false;
+#endif
+}
+
+// Of the halves in N words, how near the smallest one that is not zero comes to zero: its bits times -2.
+template <int N>
+HIPIFY_WARP_FN unsigned short smallness(const void* words) {
+    vector<unsigned short, 2> halves[N], most = 0;
+    __builtin_memcpy(halves, words, sizeof halves);
+#pragma unroll
+    for (auto two : halves) most = __builtin_elementwise_max(most, two * (unsigned short)-2);
+    return __builtin_elementwise_max(+most[0], +most[1]);
+}
+
 // Not if the other warp is elsewhere or does not exist. An instruction would overwrite its registers all the same, and
-// its lanes would carry none of the operands.
-HIPIFY_WARP_FN bool cores_are_usable() { return __builtin_amdgcn_ballot_w64(true) == ~0ull; }
+// its lanes would carry none of the operands. Nor if it would lose a subnormal number.
+template <format F>
+HIPIFY_WARP_FN bool cores_are_usable(unsigned short a_smallness = 0, unsigned short b_smallness = 0) {
+    constexpr unsigned short of_least_normal = -2 * 0x400 & 0xffff;
+    bool is_kept = !cores_flush(F) || __builtin_elementwise_max(a_smallness, b_smallness) <= of_least_normal;
+    return __builtin_amdgcn_ballot_w64(is_kept) == ~0ull;
+}
 
 // Each of these adds the products of two words to `d`. With `both` false, the second words are zero.
 typedef vector<unsigned, 2> pair;
@@ -38,15 +62,13 @@ HIPIFY_WARP_FN floats in_single_precision(floats d, pair x, pair y, bool both) {
     return d;
 }
 
-HIPIFY_WARP_FN floats mfma(of<f16>, of<f16>, floats d, pair x, pair y, bool both) {
-#ifdef __gfx90a__
-    // Its instruction for halves takes all below 2^-14 for zero.
-    return in_single_precision<f16>(d, x, y, both);
-#else
+HIPIFY_WARP_FN floats mfma(of<f16>, of<f16>, floats d, pair x, pair y, bool) {
     typedef vector<_Float16, 4> halves;
-    (void)both;
     return __builtin_amdgcn_mfma_f32_16x16x16f16(halves(x), halves(y), d, 0, 0, 0);
-#endif
+}
+
+HIPIFY_WARP_FN floats mfma(of<widened_f16>, of<widened_f16>, floats d, pair x, pair y, bool both) {
+    return in_single_precision<f16>(d, x, y, both);
 }
 
 HIPIFY_WARP_FN floats mfma(of<bf16>, of<bf16>, floats d, pair x, pair y, bool) {
@@ -107,8 +129,18 @@ HIPIFY_WARP_FN vector<double, 4> mfma(of<f64>, of<f64>, vector<double, 4> d, vec
     return both ? __builtin_amdgcn_mfma_f64_16x16x4f64(left[1], right[1], d, 0, 0, 0) : d;
 }
 
-template <format A, format B, int M, int N, int K>
-HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], flag<true>) {
+// Left alone, the compiler finishes each tile before it starts the next, and after a branch waits anew for each word.
+HIPIFY_WARP_FN void await_shuffles() {
+    constexpr int only_shared_memory = 0xc07f;
+    __builtin_amdgcn_sched_barrier(0);
+    __builtin_amdgcn_s_waitcnt(only_shared_memory);
+    __builtin_amdgcn_sched_barrier(0);
+}
+
+// `otherwise` adds the product to its argument, where the cores are not usable.
+template <format A, format B, int M, int N, int K, class Otherwise>
+HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K],
+                             Otherwise otherwise, flag<true>) {
     // Lane 16 * t + i of the instruction has the words `t` of line `i`. Column `i` is line i % 8 of warp i / 8.
     unsigned lane = __lane_id(), i = lane % 16, t = lane / 16;
     unsigned a_source = 4 * i + t, result_source = lane % 4 * 16 + lane / 4;
@@ -123,18 +155,32 @@ HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], 
     for (int k = 0; k < N * K; k++) x[k / K][k % K / 2][k % K % 2] = read_wave_lane(b[k / K][k % K], b_source);
 #pragma unroll
     for (int k = 0; k < M * K; k++) y[k / K][k % K / 2][k % K % 2] = read_wave_lane(a[k / K][k % K], a_source);
+    await_shuffles();
+    if (__builtin_expect(!cores_are_usable<A>(smallness<M * K>(a), smallness<N * K>(b)), false)) return otherwise(sums);
+
+    vector<sum<A>, 4> d[M * N];
+    vector<sum<A>, 2> results[M * N];
 #pragma unroll
     for (int tile = 0; tile < M * N; tile++) {
         sum<A>(&c)[2] = sums[tile / N][tile % N];
-        vector<sum<A>, 4> d = 0;
+        d[tile] = 0;
         // Doubles are summed in CUDA's order, which starts with the old sum.
-        if (A == f64) d.lo = d.hi = read_wave_lane(vector<sum<A>, 2>{c[0], c[1]}, a_source);
+        if (A == f64) d[tile].lo = d[tile].hi = read_wave_lane(vector<sum<A>, 2>{c[0], c[1]}, a_source);
 #pragma unroll
-        for (int k = 0; k < K; k += 2) d = mfma(of<B>(), of<A>(), d, x[tile % N][k / 2], y[tile / N][k / 2], k + 1 < K);
-        vector<sum<A>, 2> first = d.lo, second = d.hi;
-        vector<sum<A>, 2> result = read_wave_lane(is_second ? second : first, result_source);
-        c[0] = A == f64 ? result[0] : c[0] + result[0];
-        c[1] = A == f64 ? result[1] : c[1] + result[1];
+        for (int k = 0; k < K; k += 2)
+            d[tile] = mfma(of<B>(), of<A>(), d[tile], x[tile % N][k / 2], y[tile / N][k / 2], k + 1 < K);
+    }
+    __builtin_amdgcn_sched_barrier(0);
+#pragma unroll
+    for (int tile = 0; tile < M * N; tile++) {
+        vector<sum<A>, 2> first = d[tile].lo, second = d[tile].hi;
+        results[tile] = read_wave_lane(is_second ? second : first, result_source);
+    }
+    await_shuffles();
+#pragma unroll
+    for (int i = 0; i < 2 * M * N; i++) {
+        sum<A>& total = sums[i / 2 / N][i / 2 % N][i % 2];
+        total = A == f64 ? results[i / 2][i % 2] : total + results[i / 2][i % 2];
     }
 }
 

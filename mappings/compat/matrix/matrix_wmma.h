@@ -23,7 +23,7 @@ constexpr int halves = HIPIFY_WMMA_HALVES;
 
 constexpr bool cores_take(format f) { return f <= bf16 || f == s8 || f == u8 || (halves == 1 && bits_of(f) == 8); }
 
-constexpr bool cores_are_usable() { return true; }
+constexpr bool cores_flush(format) { return false; }
 
 // How many of the K words an instruction takes from each of NVIDIA's lanes, and what its own lanes then hold.
 constexpr int words_at_once(format f) { return bits_of(f) / 8; }
@@ -101,8 +101,9 @@ HIPIFY_WARP_FN line<F> gather(const unsigned (&tiles)[Tiles][K], int first, int 
     return words;
 }
 
-template <format A, format B, int M, int N, int K>
-HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], flag<true>) {
+template <format A, format B, int M, int N, int K, class Otherwise>
+HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], Otherwise,
+                             flag<true>) {
     // Lane 16 * s + i has line `i`, and gets of column `i` the rows 8 * s + r, or on RDNA 3 the rows 2 * r + s.
     // Those must be column 4 * s + r % 4 of B's tile r / 4.
     unsigned lane = __lane_id(), i = lane % 16;

@@ -17,42 +17,62 @@ template <class Word> HIPIFY_PTX_FN Word from_lane(Word value, unsigned lane) {
     return hipify::read_wave_lane(value, (wave_lane_id() & 32) | lane);
 }
 
-// The low half of a generic address of shared memory is its offset, so both kinds of address are the same here.
-template <class Word> HIPIFY_PTX_FN Word* row_part(reg address, unsigned row, unsigned index) {
-    return (Word*)pointer<dot_shared>(from_lane(unsigned(address), row) + index * unsigned(sizeof(Word)));
+// Transposes the 2 by 2 halves of this lane and of the same lane in the neighbouring group.
+HIPIFY_PTX_FN unsigned transpose_halves(unsigned mine) {
+#if defined(__GFX8__) || defined(__GFX9__) || defined(__SPIRV__)
+    constexpr int flips_group = 0x101f;
+    unsigned theirs = __builtin_amdgcn_ds_swizzle(mine, flips_group);
+#else
+    constexpr int flips_group = 0x164;
+    unsigned theirs = __builtin_amdgcn_mov_dpp(mine, flips_group, 15, 15, true);
+#endif
+    return __builtin_amdgcn_perm(theirs, mine, fragment_lane() & 4 ? 0x03020706 : 0x05040100);
 }
 
+// Before that, a lane has a word of this row of the matrix.
+HIPIFY_PTX_FN unsigned transposed_row() { return fragment_lane() % 4 * 2 + fragment_lane() / 4 % 2; }
+
 HIPIFY_PTX_FN reg hipify_ptx_movmatrix(reg a) {
-    unsigned lane = fragment_lane(), source = lane % 4 * 8 + lane / 8, shift = lane & 4 ? 16 : 0;
-    return join<dot_f16x2>(from_lane(unsigned(a), source) >> shift, from_lane(unsigned(a), source + 4) >> shift);
+    return transpose_halves(from_lane(unsigned(a), 4 * transposed_row() + fragment_lane() / 8));
 }
 
 typedef unsigned any_word __attribute__((may_alias));
 
+template <int Place> HIPIFY_PTX_FN unsigned from_group(unsigned value) {
+    return __builtin_amdgcn_mov_dpp(value, 0x55 * Place, 15, 15, true);
+}
+
+// This lane's word in each of N matrices. Lane 8 * i + r gives the address of row `r` of matrix `i`. The low half of a
+// generic address of shared memory is its offset, so both kinds of address are the same here.
+template <dot Trans, int N> HIPIFY_PTX_FN void find_words(void* (&words)[N], unsigned address) {
+    unsigned group = fragment_lane() / 4, place = fragment_lane() % 4;
+    // One shuffle brings a group the rows of all the matrices, and the additions pass them round.
+    unsigned mine = from_lane(address, 8 * (place % N) + group);
+    unsigned rows[] = {N == 1 ? mine : from_group<0>(mine), from_group<1>(mine), from_group<2>(mine), from_group<3>(mine)};
+#pragma unroll
+    for (int i = 0; i < N; i++)
+        words[i] = pointer<dot_shared>(Trans ? from_lane(address, 8 * i + transposed_row()) + group / 2 * 4
+                                             : rows[i] + place * 4);
+}
+
 template <dot Trans, int N> HIPIFY_PTX_FN void hipify_ptx_ldmatrix(reg* const (&d)[N], reg address) {
+    void* from[N];
+    unsigned words[N];
+    find_words<Trans>(from, address);
     sync_warp();
 #pragma unroll
-    for (int i = 0; i < N; i++) {
-        unsigned group = fragment_lane() / 4, place = fragment_lane() % 4;
-        // Transposed, a lane needs half of a word from each of two rows. It reads one, and a lane that needs the other
-        // halves reads the other.
-        unsigned row = Trans ? 2 * place + group % 2 : group, column = Trans ? group / 2 : place;
-        unsigned mine = *(any_word*)row_part<unsigned>(address, 8 * i + row, column);
-        constexpr int flips_group = 0x101f;
-        *d[i] = Trans ? __builtin_amdgcn_perm(__builtin_amdgcn_ds_swizzle(mine, flips_group), mine,
-                                              group % 2 ? 0x03020706 : 0x05040100)
-                      : mine;
-    }
+    for (int i = 0; i < N; i++) words[i] = *(any_word*)from[i];
     sync_warp();
+#pragma unroll
+    for (int i = 0; i < N; i++) *d[i] = Trans ? transpose_halves(words[i]) : words[i];
 }
 
 template <dot Trans, int N> HIPIFY_PTX_FN void hipify_ptx_stmatrix(reg address, const reg (&a)[N]) {
+    void* to[N];
+    find_words<Trans>(to, address);
     sync_warp();
 #pragma unroll
-    for (int i = 0; i < N; i++) {
-        any_word* at = (any_word*)row_part<unsigned>(address, 8 * i + fragment_lane() / 4, fragment_lane() % 4);
-        *at = Trans ? hipify_ptx_movmatrix(a[i]) : a[i];
-    }
+    for (int i = 0; i < N; i++) *(any_word*)to[i] = Trans ? transpose_halves(a[i]) : a[i];
     sync_warp();
 }
 

@@ -109,21 +109,21 @@ HIPIFY_PTX_FN void hipify_ptx_st(reg address, const reg (&a)[N]) {
     }
 }
 
-template <int Words> HIPIFY_PTX_FN void copy_or_clear(void* to, const void* from, bool copies) {
+// Zeros are loaded too. After a branch around the load, each copy would wait for its data before the next could start.
+template <int Words> HIPIFY_PTX_FN void copy_or_clear(void* to, reg from, bool copies) {
     typedef unsigned vector __attribute__((ext_vector_type(Words), may_alias));
-    vector values = 0;
-    if (copies) values = *(const vector*)from;
-    *(vector*)to = values;
+    static constexpr vector zeros = {};
+    *(vector*)to = *(const vector*)pointer<dot_global>(copies ? from : reg(&zeros));
 }
 
 // The copy is done at once, which is one of the schedules that PTX allows. So there is nothing to wait for later.
 HIPIFY_PTX_FN void hipify_ptx_cp_async(reg to, reg from, reg size, reg source_size) {
     char *target = (char*)pointer<dot_shared>(to), *source = (char*)pointer<dot_global>(from);
     unsigned bytes = size, given = source_size;
-    if (bytes == 16) copy_or_clear<4>(target, source, given >= 16);
-    else if (bytes == 8) copy_or_clear<2>(target, source, given >= 8);
-    else copy_or_clear<1>(target, source, given >= 4);
-    if (given >= bytes) return;
+    if (bytes == 16) copy_or_clear<4>(target, from, given >= 16);
+    else if (bytes == 8) copy_or_clear<2>(target, from, given >= 8);
+    else copy_or_clear<1>(target, from, given >= 4);
+    if (__builtin_expect(given == 0 || given >= bytes, true)) return;
 #pragma nounroll
     for (unsigned i = 0; i < given; i++) target[i] = source[i];
 }

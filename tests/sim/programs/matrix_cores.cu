@@ -46,7 +46,24 @@ __global__ void neighbours(u32 spoiled, u32 a, u32 b) {
         expect(s, 32);
 }
 
-__global__ void subnormal(u32 a) { expect(product(a, two, {}), 32 * 0x1p-24f); }
+// Only one lane has the small number, in a quarter of its row of A or of its column of B.
+__global__ void subnormal(u32 small, float value, u32 owner) {
+    u32 mine = threadIdx.x == owner ? small : 0, lane = threadIdx.x % 32;
+    Sums start = {{1, 1, 1, 1}}, rows = product(mine, 0x7000, start), columns = product(0x7000, mine, start);
+    bool is_owners_warp = threadIdx.x / 32 == owner / 32;
+    for (int i = 0; i < 4; i++) {
+        CHECK_EQ(rows.c[i], 1 + (threadIdx.x / 4 == owner / 4 ? 4 * 8192 * value : 0));
+        CHECK_EQ(columns.c[i], 1 + (is_owners_warp && lane % 4 * 2 + i % 2 == owner % 32 / 4 ? 4 * 8192 * value : 0));
+    }
+}
+
+// Kernels leave garbage in the rows and columns whose results they drop.
+__global__ void padded(u32 garbage) {
+    u32 group = threadIdx.x % 32 / 4, pair = threadIdx.x % 4;
+    Sums s = product(group < 5 ? one : garbage, group < 3 ? two : garbage, {});
+    for (int i = 0; i < 4; i++)
+        if (group < 5 && 2 * pair + i % 2 < 3) CHECK_EQ(s.c[i], 32);
+}
 
 // One rounding for each product, in order, starting from the old sum.
 __global__ void doubles(double a, double b, double c) {
@@ -63,6 +80,11 @@ int main() {
         neighbours<<<1, 64>>>(spoiled, infinity, 0);
         neighbours<<<1, 64>>>(spoiled, one, not_a_number);
     }
-    subnormal<<<1, 64>>>(smallest);
+    for (int threads : {32, 64}) {
+        subnormal<<<1, threads>>>(smallest, 0x1p-24f, 13);
+        subnormal<<<1, threads>>>(0x83ff, -0x3ffp-24f, threads - 2);
+        subnormal<<<1, threads>>>(0x400, 0x1p-14f, 0);
+        for (u32 garbage : {infinity, not_a_number}) padded<<<1, threads>>>(garbage);
+    }
     doubles<<<1, 64>>>(0x1p-27, 0x1p-27, 1);
 }
