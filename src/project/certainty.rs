@@ -82,8 +82,7 @@ pub fn settle(
 
     let load = |number: usize| Some((number, load(&graph.nodes[number], read(number, &graph.nodes[number])?, context)));
     let wanted = graph.with_included(roots.iter().copied());
-    let mut files: FxHashMap<_, _> =
-        wanted.into_par_iter().filter_map(load).collect();
+    let mut files: FxHashMap<_, _> = wanted.into_par_iter().filter_map(load).collect();
     Script::thin(files.values_mut().map(|file| (&mut file.script, &file.bytes[..])).collect());
 
     let sites = troubled.iter().filter_map(|it| Some((*it, files.get(it)?)));

@@ -60,6 +60,7 @@ rules! {
         device_launches,
         driver_results,
         enum_numbers,
+        hidden_types,
         last_error,
         libraries,
         names,

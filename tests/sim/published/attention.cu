@@ -5,7 +5,7 @@
 #include "close.h"
 
 // All that the launcher calls of torch's libraries.
-c10::cuda::CUDAErrorLogCapture::CUDAErrorLogCapture() {}
+c10::cuda::CUDAErrorLogCapture::CUDAErrorLogCapture() noexcept {}
 void c10::cuda::c10_cuda_check_implementation(int32_t error, const char*, const char*, uint32_t, bool,
                                               CUDAErrorLogCapture*) {
     CHECK_EQ(error, 0);
