@@ -9,6 +9,8 @@ use crate::translate::holding::{Hold, Holding, Mention, Site, Use, Wanted};
 
 /// How many macros and functions a search goes through. Each costs a scan of the files around it.
 const MOST_ROUNDS: usize = 12;
+/// The users of a name with more definitions, such as `copy`, are most of a library, and mean some other one.
+const MOST_NAMESAKES: usize = 16;
 
 #[derive(Default)]
 pub struct Uses {
@@ -33,9 +35,13 @@ impl Uses {
             let (names, files) = (std::mem::take(&mut waiting), near(&std::mem::take(&mut homes)));
             let wanted = Wanted::new(&names);
             let found: Vec<_> = files.par_iter().map(|(number, file)| (*number, file.mentions(&wanted))).collect();
+            let namesakes = uses.count_namesakes(&found);
             for (file, mentions) in found {
                 for (name, mention) in mentions {
                     if let Mention::Use(site) = &mention {
+                        if namesakes.get(name).is_some_and(|&count| count > MOST_NAMESAKES) {
+                            continue;
+                        }
                         uses.note(file, site, &mut waiting, &mut homes);
                     }
                     uses.mentions.get_mut(name).expect("it was noted").entry(file).or_default().push(mention);
@@ -43,6 +49,19 @@ impl Uses {
             }
         }
         uses
+    }
+
+    /// For each name, its definitions that lead to no error.
+    fn count_namesakes<'w>(&self, found: &[(usize, Vec<(&'w Use, Mention)>)]) -> FxHashMap<&'w Use, usize> {
+        let mut counts = FxHashMap::default();
+        for (file, mentions) in found {
+            for (name, mention) in mentions {
+                if matches!(mention, Mention::Definition(_, at) if !self.leading.contains(&(*file, *at))) {
+                    *counts.entry(*name).or_default() += 1;
+                }
+            }
+        }
+        counts
     }
 
     fn note(&mut self, file: usize, site: &Site, waiting: &mut Vec<Use>, homes: &mut FxHashSet<usize>) {
