@@ -208,3 +208,7 @@ def test_torchs_warp_size_follows_warp_32(tmp_path):
     include = next(Path(simulator.setting("TORCH_VENV")).glob("lib/*/site-packages/torch/include"))
     options = ["--torch", "--warp=32", "--arch=gfx942", "-I", include]
     simulator.simulate("k.cu", "-o", "out", *options, "--", "-DUSE_ROCM", cwd=tmp_path)
+
+
+def test_a_variable_whose_address_is_returned_lasts():
+    simulator.run(Path(__file__).parent / "programs" / "returned_local.cu")

@@ -8,7 +8,8 @@ import pytest
 import simulator
 
 PROGRAMS = [
-    Path(__file__).parent / "programs" / f"ptx_{name}.cu" for name in ["integers", "floats", "statements", "matrices", "barriers"]
+    Path(__file__).parent / "programs" / f"ptx_{name}.cu"
+    for name in ["integers", "floats", "statements", "matrices", "barriers"]
 ]
 each_program = pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
 

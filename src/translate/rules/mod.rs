@@ -39,6 +39,7 @@ rules! {
         own_functions,
         own_operators,
         pragmas,
+        returned_locals,
         shifts,
         skipped_initializers,
         spaces_by_pass,
