@@ -98,7 +98,20 @@ static inline hipError_t hipify_hipLaunchKernelExC(const hipify_launch_config* c
     return status;
 }
 
+// These fail, as on a GPU before Hopper. HIP refuses the attribute's number.
+#define hipify_function_large_clusters ((hipFuncAttribute)14)
+static inline hipError_t hipify_count_clusters(int* count, const void* kernel, const hipify_launch_config* config) {
+    (void)kernel, (void)config;
+    *count = 0;
+    return hipErrorNotSupported;
+}
+
 #ifdef __cplusplus
+template <class Kernel>
+inline hipError_t hipify_count_clusters(int* count, Kernel* kernel, const hipify_launch_config* config) {
+    return hipify_count_clusters(count, reinterpret_cast<const void*>(kernel), config);
+}
+
 namespace hipify {
 // The runtime copies bytes, so each argument must have the type of its parameter before its address is taken.
 template <class... Parameters>

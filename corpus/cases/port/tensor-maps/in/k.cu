@@ -28,6 +28,10 @@ int main(int, char** arguments) {
         return 2;
     cudaGetDriverEntryPoint(arguments[0], &found, cudaEnableDefault, &result);
     if (found || result == cudaDriverEntryPointSuccess) return 3;
+    cudaLaunchConfig_t config = {};
+    int clusters;
+    if (cudaOccupancyMaxActiveClusters(&clusters, plain_path, &config) == cudaSuccess) return 4;
+    if (cudaFuncSetAttribute(plain_path, cudaFuncAttributeNonPortableClusterSizeAllowed, 1) == cudaSuccess) return 5;
     plain_path<<<1, 1>>>(parameters);
     cudaDeviceSynchronize();
     return *parameters.out != 7;
