@@ -125,8 +125,8 @@ pub enum Detail {
     SharedWavefront,
     /// It is about a matrix instruction of PTX, and holds where the matrix cores lack its operands.
     PtxMatrices(Operands),
-    /// It is about `nvcuda::wmma`, and holds where there are no matrix cores.
-    Wmma,
+    /// It is about `nvcuda::wmma`, and holds where the matrix cores lack these operands.
+    Wmma(Operands),
 }
 
 /// What the matrix cores of one GPU take, and those of another may not.

@@ -56,8 +56,9 @@ impl Gpus {
         match (finding.detail, finding.code) {
             (Detail::SharedBytes(bytes), _) => bytes <= self.shared_memory,
             (Detail::SharedWavefront, _) => !self.wide,
-            (Detail::PtxMatrices(operands), _) => self.on_cores.contains(&operands),
-            (Detail::Wmma, Code::SlowEmulation) => !self.on_cores.is_empty(),
+            (Detail::PtxMatrices(operands), _) | (Detail::Wmma(operands), Code::SlowEmulation) => {
+                self.on_cores.contains(&operands)
+            }
             (_, code) => !self.wide && (code.needs_wide_warps() || code == Code::MixedWarps),
         }
     }

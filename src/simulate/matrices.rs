@@ -52,6 +52,13 @@ pub fn find(gpu: &str, intrinsic: &str) -> Option<usize> {
     architectures.iter().copied().find_map(of)
 }
 
+/// Whether the modifiers CBSZ and ABID may have these values. They mean something else for doubles.
+pub fn can_broadcast(number: usize, cbsz: u32, abid: u32) -> bool {
+    let row = &INSTRUCTIONS[number][0];
+    let blocks: u32 = if row[1].contains("f64") { 1 } else { row[5].parse().unwrap_or(1) };
+    cbsz <= blocks.ilog2() && abid >> cbsz == 0
+}
+
 /// The initializers of `Instruction`s, in the order of their numbers.
 pub fn initializers() -> String {
     let mut text = String::new();

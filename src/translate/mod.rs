@@ -15,6 +15,7 @@ mod prologue;
 mod registry;
 mod resolver;
 mod rules;
+mod uniform;
 mod vectors;
 
 use std::cell::{OnceCell, RefCell};

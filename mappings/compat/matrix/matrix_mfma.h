@@ -32,10 +32,12 @@ constexpr bool cores_flush(format f) {
 // Of the halves in N words, how near the smallest one that is not zero comes to zero: its bits times -2.
 template <int N>
 HIPIFY_WARP_FN unsigned short smallness(const void* words) {
-    vector<unsigned short, 2> halves[N], most = 0;
+    typedef vector<unsigned short, 2> two_halves;
+    // The sum hides the constant, which the compiler would turn into a shift and a negation for each word.
+    two_halves halves[N], most = 0, factor = __builtin_bit_cast(two_halves, __builtin_amdgcn_sad_u8(0, 0, 0xfffefffe));
     __builtin_memcpy(halves, words, sizeof halves);
 #pragma unroll
-    for (auto two : halves) most = __builtin_elementwise_max(most, two * (unsigned short)-2);
+    for (auto two : halves) most = __builtin_elementwise_max(most, two * factor);
     return __builtin_elementwise_max(+most[0], +most[1]);
 }
 

@@ -3,6 +3,7 @@
 #define HIPIFY_WMMA_H
 #include "matrix.h"
 #include "wmma_fragment.h"
+#include "wmma_native.h"
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
 
@@ -61,27 +62,6 @@ HIPIFY_WARP_FN void wmma_multiply(Sum* sums, const A& a, const B& b) {
 #pragma unroll
     for (int i = 0; i < Result::num_elements; i++) sums[i] = all[Result::row_tile(i)][Result::column_tile(i)][i % 2];
 }
-
-// Products are exact, and sums are single precision even for a half accumulator.
-struct wmma_arithmetic {
-    template <class T> HIPIFY_WARP_FN static T start(T c) { return c; }
-    HIPIFY_WARP_FN static float start(__half c) { return __half2float(c); }
-    HIPIFY_WARP_FN static int start(int) { return 0; }
-
-    template <class T, class C> HIPIFY_WARP_FN static T finish(T*, T sum, C, bool saturate) {
-        constexpr T largest = sizeof(T) == 4 ? __FLT_MAX__ : __DBL_MAX__;
-        return saturate ? finite(sum, largest) : sum;
-    }
-    template <class C> HIPIFY_WARP_FN static __half finish(__half*, float sum, C, bool saturate) {
-        return __float2half(saturate ? finite(sum, 65504.f) : sum);
-    }
-    HIPIFY_WARP_FN static int finish(int*, int sum, int c, bool saturate) {
-        return saturate ? __builtin_elementwise_add_sat(sum, c) : int(unsigned(sum) + unsigned(c));
-    }
-    template <class T> HIPIFY_WARP_FN static T finite(T x, T largest) {
-        return x != x ? 0 : x > largest ? largest : x < -largest ? -largest : x;
-    }
-};
 
 // Elements of less than a byte fill a word many times over.
 template <class Stored, class T> HIPIFY_WARP_FN Stored wmma_repeat(Stored value, T*) { return value; }

@@ -55,6 +55,27 @@ HIPIFY_ELEMENT(matrix::wmma::experimental::precision::u4, unsigned, int, u4)
 HIPIFY_ELEMENT(matrix::wmma::experimental::precision::b1, unsigned, int, bits_xor)
 #undef HIPIFY_ELEMENT
 
+// Products are exact, and sums are single precision even for a half accumulator.
+struct wmma_arithmetic {
+    template <class T> HIPIFY_WARP_FN static T start(T c) { return c; }
+    HIPIFY_WARP_FN static float start(__half c) { return __half2float(c); }
+    HIPIFY_WARP_FN static int start(int) { return 0; }
+
+    template <class T, class C> HIPIFY_WARP_FN static T finish(T*, T sum, C, bool saturate) {
+        constexpr T largest = sizeof(T) == 4 ? __FLT_MAX__ : __DBL_MAX__;
+        return saturate ? finite(sum, largest) : sum;
+    }
+    template <class C> HIPIFY_WARP_FN static __half finish(__half*, float sum, C, bool saturate) {
+        return __float2half(saturate ? finite(sum, 65504.f) : sum);
+    }
+    HIPIFY_WARP_FN static int finish(int*, int sum, int c, bool saturate) {
+        return saturate ? __builtin_elementwise_add_sat(sum, c) : int(unsigned(sum) + unsigned(c));
+    }
+    template <class T> HIPIFY_WARP_FN static T finite(T x, T largest) {
+        return x != x ? 0 : x > largest ? largest : x < -largest ? -largest : x;
+    }
+};
+
 // A warp is 32 lanes here in both modes. Where it is a whole 64-lane wavefront, both halves hold the same fragments.
 HIPIFY_WARP_FN unsigned wmma_row() { return __lane_id() / 4 % 8; }
 HIPIFY_WARP_FN unsigned wmma_quarter() { return __lane_id() % 4; }

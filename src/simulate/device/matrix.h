@@ -82,8 +82,15 @@ static void store(Format format, u64* words, u32 element, double sum) {
     __builtin_memcpy(reinterpret_cast<char*>(words) + 4 * element, &narrow, 4);
 }
 
+// The modifiers CBSZ and ABID: each 2^`size` blocks take their A from the one of them that is at `source`.
+struct Broadcast {
+    u32 size, source;
+
+    u32 block_for(u32 block) const { return (block >> size << size) + source; }
+};
+
 // For the whole wavefront. The lanes of one lie side by side.
-__attribute__((noinline)) static void multiply(Lane* lanes, u32 site, const Instruction& it, u32 signs) {
+__attribute__((noinline)) static void multiply(Lane* lanes, u32 site, const Instruction& it, u32 signs, Broadcast broadcast) {
     u32 size = lanes->wave->size;
     if (size != 1u << it.a.lane_bits) unsupported(*lanes, site, "a matrix instruction at this size of wavefront");
     static thread_local double operands[2][16 * 32 * 32];
@@ -105,7 +112,8 @@ __attribute__((noinline)) static void multiply(Lane* lanes, u32 site, const Inst
     for (u32 lane = 0; lane < size; lane++) {
         for (u32 i = 0, first = it.d.index(lane, 0); i < it.d.count; i++) {
             u32 at = first ^ index_of(it.d.of_first_lane[i]);
-            const double *row = operands[0] + at / 32 * 32, *column = operands[1] + at / 1024 * 1024 + at % 32;
+            const double* row = operands[0] + broadcast.block_for(at / 1024) * 1024 + at % 1024 / 32 * 32;
+            const double* column = operands[1] + at / 1024 * 1024 + at % 32;
             double sum = value(it.d.format, lanes[lane].matrices + 8, i, true, false);
             for (u32 k = 0; k < it.k; k++) sum = __builtin_fma(row[k], column[32 * k], sum);
             store(it.d.format, lanes[lane].matrices + 8, i, sum);
@@ -118,12 +126,12 @@ __attribute__((noinline)) static void multiply(Lane* lanes, u32 site, const Inst
 SIM(matrix_put, u64 index, u64 word) { return lane.matrices[index] = word; }
 SIM(matrix_get, u64 index) { return lane.matrices[index]; }
 
-SIM(matrix_multiply, u64 number, u64 signs) {
+SIM(matrix_multiply, u64 number, u64 signs, u64 cbsz, u64 abid) {
     // The sums are part of the state by which a hang is told.
     const Exchange& met = exchange(lane, site, lane.matrices[8]);
     if (met.active != ~u64(0) >> (64 - met.size))
         unsupported(lane, site, "a matrix instruction with inactive lanes, whose registers the GPU reads and writes");
     // The first lane goes on first, while the others' operands are still there.
-    if (lane.index == 0) matrix::multiply(&lane, site, matrix::instructions[number], signs);
+    if (lane.index == 0) matrix::multiply(&lane, site, matrix::instructions[number], signs, {u32(cbsz), u32(abid)});
     return 0;
 }

@@ -10,15 +10,22 @@ const STARTS: [u32; 3] = [0, 4, 8];
 impl Lowering<'_> {
     pub fn matrix(&mut self, result: Option<&str>, name: &str, ty: &Type, operands: &[Operand]) {
         let is = |operand: &Operand, value: &str| operand.value == value;
+        let mut broadcast = [0; 2];
         let (matrices, signs) = match operands {
             [a, b, c] => (Some([a, b, c]), [true; 2]),
             [signed_a, a, signed_b, b, c, clamps] if is(clamps, "false") && name.contains(".iu") => {
                 (Some([a, b, c]), [signed_a, signed_b].map(|it| is(it, "true")))
             }
+            [a, b, c, cbsz, abid, blgp] if name.contains(".mfma.") && is(blgp, "0") => {
+                broadcast = [cbsz, abid].map(|it| it.value.parse().unwrap_or(u32::MAX));
+                (Some([a, b, c]), [true; 2])
+            }
             [a, b, c, modifiers @ ..] if modifiers.iter().all(|it| is(it, "0")) => (Some([a, b, c]), [true; 2]),
             _ => (None, [true; 2]),
         };
-        let Some((number, matrices)) = matrices::find(self.gpu, name).zip(matrices) else {
+        let [cbsz, abid] = broadcast;
+        let found = matrices::find(self.gpu, name).filter(|&it| matrices::can_broadcast(it, cbsz, abid));
+        let Some((number, matrices)) = found.zip(matrices) else {
             return self.unsupported(result, ty, &format!("this form of the instruction llvm.{name}"));
         };
         for (matrix, start) in matrices.into_iter().zip(STARTS) {
@@ -34,7 +41,10 @@ impl Lowering<'_> {
             }
         }
         let signs = u8::from(signs[0]) | u8::from(signs[1]) << 1;
-        self.helper("matrix_multiply", &[&number.to_string(), &signs.to_string()]);
+        self.helper(
+            "matrix_multiply",
+            &[&number.to_string(), &signs.to_string(), &cbsz.to_string(), &abid.to_string()],
+        );
         let (count, mut words) = (ty.bits().unwrap_or(0) / 64, "zeroinitializer".to_owned());
         for index in 0..count {
             let word = self.helper("matrix_get", &[&(STARTS[2] + index).to_string()]);

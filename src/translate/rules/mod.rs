@@ -73,7 +73,9 @@ rules! {
         fixed_warps,
         loops_in_step,
         narrow_ballots,
+        native_fragments,
         native_width,
+        slow_fragments,
         torch_helpers,
         warp_size,
     }

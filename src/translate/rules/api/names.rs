@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::{Code, Detail};
+use crate::diagnostic::{Code, Detail, Operands};
 use crate::lex::{Source, Token, Verb, is_word_byte};
 use crate::mappings::{self, Header, Row, RowKind, Status};
 use crate::preprocess::views::DEVICE;
@@ -78,7 +78,7 @@ pub fn is_alias(source: &Source, name: Token, row: &Row) -> bool {
 fn detail(row: &Row) -> Detail {
     match row.cuda {
         name if name.starts_with("cuda/") || name.starts_with("cuda::") => Detail::Libcudacxx,
-        _ if row.needs.includes(Header::Wmma) => Detail::Wmma,
+        _ if row.needs.includes(Header::Wmma) => Detail::Wmma(Operands::Common),
         _ => Detail::None,
     }
 }
