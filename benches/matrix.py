@@ -91,6 +91,8 @@ def main() -> int:
                 ratios = f"1/{slow / size:.1f} of the emulation's {slow}, {size / by_hand:.1f} times by hand"
                 print(f"{gpu:8} {kernel:10} {size:5} instructions {cycles:5} matrix cycles: {ratios}")
                 is_met &= size <= LIMIT * slow
+            size, cycles = count(compiled(out / "gemm.hip", gpu, flags, "-DHIPIFY_WMMA_NATIVE_H"), "with_wmma", gpu)
+            print(f"{gpu:8} with_wmma  {size:5} instructions {cycles:5} matrix cycles if it kept NVIDIA's layout")
     return int(not is_met)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,23 @@ def test_only_kernels_that_cannot_tell_get_the_native_layout(tmp_path):
     kernels = {name: body for name, body in assembly.items() if "s_endpgm" in body}
     native = {name for name, body in kernels.items() if "v_mfma_f32_4x4x4" in body and "ds_bpermute" not in body}
     assert len(native) == 4 and kernels.keys() - native == {"_Z7by_rowsPf"}
+
+
+def test_a_use_of_the_layout_that_translation_cannot_see_does_not_compile(tmp_path):
+    source = tmp_path / "src/k.cu"
+    source.parent.mkdir()
+    kernel = WMMA_KERNEL.format("halves", *FRAGMENTS["halves"]).replace("store_", "EXTRA; store_")
+    source.write_text(f"#include <mma.h>\n{kernel}")
+    assert "v_wmma" in compiled(source, "gfx1100", "-DEXTRA=")["with_halves"]
+    with pytest.raises(simulator.BuildError, match="no member named 'x'"):
+        compiled(source, "gfx1100", "-DEXTRA=c.x[0] = 1")
+
+
+@pytest.mark.parametrize("gpu", ["gfx942", "gfx1100", slow("gfx90a"), slow("gfx1201")])
+def test_a_gemm_takes_at_most_a_fifth_of_the_emulations_instructions(gpu):
+    report = simulator.tool(sys.executable, simulator.REPOSITORY / "benches/matrix.py", "--arch", gpu)
+    shares = [float(it) for it in re.findall(r"1/([\d.]+) of the emulation", report)]
+    assert len(shares) == 2 and min(shares) >= 5
 
 
 # Other tests run both programs as gfx942 and gfx1100.

@@ -1,6 +1,6 @@
 // A product on the matrix cores of RDNA 3 and 4, where a warp is a wavefront.
 //
-// One instruction takes two tiles of B as its 16 rows, and two tiles of A as its 16 columns.
+// One instruction takes two tiles of A as its 16 rows, and two tiles of B as its 16 columns.
 #ifndef HIPIFY_MATRIX_WMMA_H
 #define HIPIFY_MATRIX_WMMA_H
 #include "matrix_format.h"
@@ -69,13 +69,16 @@ HIPIFY_WARP_FN vector<unsigned, 2> trade(unsigned first, unsigned second) {
     constexpr int neighbour = 0xb1;
     unsigned their_first = __builtin_amdgcn_mov_dpp(first, neighbour, 15, 15, true);
     unsigned their_second = __builtin_amdgcn_mov_dpp(second, neighbour, 15, 15, true);
-    bool is_odd = __lane_id() & 1;
-    return {is_odd ? their_second : first, is_odd ? second : their_first};
+    // Not `?:`. Selections issue in pairs only by the condition in VCC, which is left to those of the results.
+    unsigned own_if_odd = __lane_id() & 1 ? 0x03020100 : 0x07060504;
+    return {__builtin_amdgcn_perm(their_second, first, own_if_odd ^ 0x04040404),
+            __builtin_amdgcn_perm(their_first, second, own_if_odd)};
 }
 
-// The same for two lanes that are 8 apart, which takes fewer instructions.
-HIPIFY_WARP_FN vector<unsigned, 2> trade_rows(unsigned first, unsigned second) {
-    constexpr int partner = 0x168, lower_banks = 3, upper_banks = 12;
+// The same for two lanes that are 4 or 8 apart, which takes fewer instructions.
+template <int Apart>
+HIPIFY_WARP_FN vector<unsigned, 2> trade_groups(unsigned first, unsigned second) {
+    constexpr int partner = 0x160 + Apart, lower_banks = Apart == 4 ? 5 : 3, upper_banks = 15 - lower_banks;
     return {unsigned(__builtin_amdgcn_update_dpp(first, second, partner, 15, upper_banks, false)),
             unsigned(__builtin_amdgcn_update_dpp(second, first, partner, 15, lower_banks, false))};
 }
@@ -105,10 +108,9 @@ template <format A, format B, int M, int N, int K, class Otherwise>
 HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], const word<A> (&b)[N][K], Otherwise,
                              flag<true>) {
     // Lane 16 * s + i has line `i`, and gets of column `i` the rows 8 * s + r, or on RDNA 3 the rows 2 * r + s.
-    // Those must be column 4 * s + r % 4 of B's tile r / 4.
+    // With row 4 * s + r % 4 of A's tile r / 4 there, and one of the lane's own columns, no result leaves its 16 lanes.
     unsigned lane = __lane_id(), i = lane % 16;
     unsigned s = halves == 1 ? i / 8 : i % 2, r = halves == 1 ? i % 8 : i / 2;
-    unsigned result_source = (lane & 2) * 8 + lane % 2 * 8 + lane / 4;
 #pragma unroll
     for (int m = 0; m < M; m += 2) {
 #pragma unroll
@@ -116,16 +118,23 @@ HIPIFY_WARP_FN void on_cores(sum<A> (&sums)[M][N][2], const word<A> (&a)[M][K], 
             vector<sum<A>, 8> d = 0;
 #pragma unroll
             for (int k = 0; k < K; k += words_at_once(A))
-                d = wmma(of<B>(), of<A>(), d, gather<B>(b, n, k, 4 * s + r % 4, r / 4),
-                         gather<A>(a, m, k, i % 8, i / 8));
+                d = wmma(of<A>(), of<B>(), d, gather<A>(a, m, k, 4 * s + r % 4, r / 4),
+                         gather<B>(b, n, k, i % 4 * 2 + i / 4 % 2, i / 8));
             integers bits = integers(d);
 #pragma unroll
-            for (int at = 0; at < (N == 1 ? 2 : 4); at++) {
-                int tile = at / 2, e = at % 2;
-                vector<unsigned, 2> both = trade_rows(bits[4 * tile + e], bits[4 * tile + 2 + e]);
+            for (int h = 0; h < (M == 1 ? 1 : 2); h++) {
+                // Four groups of lanes transpose their four rows. With one tile of B, two of them have the same.
+                vector<unsigned, 2> rows[2];
 #pragma unroll
-                for (int h = 0; h < (M == 1 ? 1 : 2); h++)
-                    sums[m + h][n + tile][e] += __builtin_bit_cast(sum<A>, read_wave_lane(+both[h], result_source));
+                for (int odd = 0; odd < 2; odd++) {
+                    unsigned first = bits[4 * h + odd], second = bits[4 * h + 2 + odd];
+                    rows[odd] = N == 1 ? vector<unsigned, 2>(i < 8 ? first : second) : trade_groups<8>(first, second);
+                }
+#pragma unroll
+                for (int tile = 0; tile < (N == 1 ? 1 : 2); tile++) {
+                    auto both = vector<sum<A>, 2>(trade_groups<4>(rows[0][tile], rows[1][tile]));
+                    sums[m + h][n + tile][0] += both[0], sums[m + h][n + tile][1] += both[1];
+                }
             }
         }
     }
