@@ -24,13 +24,15 @@ HIPIFY_WARP_FN void on_cores(Sums& sums, const Rows&, const Columns&, Otherwise 
 template <format A, format B, int M, int K>
 __attribute__((device, noinline)) vector<sum<A>, 2 * M> call_for_tile(vector<sum<A>, 2 * M> tile,
                                                                       vector<word<A>, M * K> a, vector<word<A>, K> b) {
-    if (!cores_flush(A)) return emulate_tile<A, B, M, K>(tile, a, b);
+    // A kernel takes the registers of each function that it may call, however seldom.
+    constexpr bool unrolls = !cores_take(f16);
+    if (!cores_flush(A)) return emulate_tile<A, B, M, K, unrolls>(tile, a, b);
     sum<A> sums[M][1][2];
     word<A> rows[M][K], columns[1][K];
     __builtin_memcpy(sums, &tile, sizeof sums);
     __builtin_memcpy(rows, &a, sizeof rows), __builtin_memcpy(columns, &b, sizeof columns);
     auto emulate = [&](decltype(sums)& to) __attribute__((always_inline)) {
-        auto emulated = emulate_tile<A, B, M, K>(tile, a, b);
+        auto emulated = emulate_tile<A, B, M, K, unrolls>(tile, a, b);
         __builtin_memcpy(to, &emulated, sizeof to);
     };
     on_cores<widened_f16, widened_f16>(sums, rows, columns, emulate, flag<cores_flush(A)>());

@@ -20,20 +20,22 @@ HIPIFY_WARP_FN sum<A> add_products(sum<A> total, word<A> a, word<A> b) {
     return total;
 }
 
-// One tile of B. A call passes vectors in registers.
-template <format A, format B, int M, int K>
+// One tile of B. A call passes vectors in registers. Unrolled, it starts all shuffles at once and takes many more.
+template <format A, format B, int M, int K, bool Unrolls = true>
 HIPIFY_WARP_FN vector<sum<A>, 2 * M> emulate_tile(vector<sum<A>, 2 * M> sums, vector<word<A>, M * K> a,
                                                   vector<word<A>, K> b) {
     unsigned lane = __lane_id(), row = lane & ~3u, column = (lane & 32) | lane % 4 * 8;
 #pragma unroll
-    for (int step = 0; step < 4 * K; step++) {
-        int k = step / 4, t = step % 4;
-        word<A> left = read_wave_lane(+b[k], column + t), right = read_wave_lane(+b[k], column + 4 + t);
+    for (int k = 0; k < K; k++) {
+#pragma unroll Unrolls ? 4 : 1
+        for (int t = 0; t < 4; t++) {
+            word<A> left = read_wave_lane(+b[k], column + t), right = read_wave_lane(+b[k], column + 4 + t);
 #pragma unroll
-        for (int m = 0; m < M; m++) {
-            word<A> line = read_wave_lane(+a[m * K + k], row + t);
-            sums[2 * m] = add_products<A, B>(sums[2 * m], line, left);
-            sums[2 * m + 1] = add_products<A, B>(sums[2 * m + 1], line, right);
+            for (int m = 0; m < M; m++) {
+                word<A> line = read_wave_lane(+a[m * K + k], row + t);
+                sums[2 * m] = add_products<A, B>(sums[2 * m], line, left);
+                sums[2 * m + 1] = add_products<A, B>(sums[2 * m + 1], line, right);
+            }
         }
     }
     return sums;

@@ -60,20 +60,21 @@ template <format F>
 __attribute__((device, noinline)) vector<float, 8> call_for_product(floats upper, floats lower,
                                                                     vector<unsigned, a_words> a,
                                                                     vector<unsigned, b_words> b) {
-    if (cores_flush(F) && cores_are_usable<widened_f16>()) {
-        on_cores<widened_f16>(upper, lower, a, b);
-    } else {
+    bool widens = cores_flush(F) && cores_are_usable<widened_f16>();
+    if (widens) on_cores<widened_f16>(upper, lower, a, b);
+    vector<float, 8> sums = __builtin_shufflevector(upper, lower, 0, 1, 2, 3, 4, 5, 6, 7);
+    if (widens) return sums;
+    // A loop takes few registers, and each sum comes to the front in its turn.
+#pragma nounroll
+    for (int i = 0; i < 8; i++) {
 #pragma unroll
         for (int k = 0; k < b_words; k++) {
-            unsigned holder = (__lane_id() & 48) + k / a_words * 8, word = a[k % a_words];
-#pragma unroll
-            for (int i = 0; i < 4; i++) {
-                upper[i] = add_products<F, F>(upper[i], read_wave_lane(word, holder + i), b[k]);
-                lower[i] = add_products<F, F>(lower[i], read_wave_lane(word, holder + 4 + i), b[k]);
-            }
+            unsigned row = read_wave_lane(+a[k % a_words], (__lane_id() & 48) + k / a_words * 8 + i);
+            sums[0] = add_products<F, F>(sums[0], row, b[k]);
         }
+        sums = sums.s12345670;
     }
-    return __builtin_shufflevector(upper, lower, 0, 1, 2, 3, 4, 5, 6, 7);
+    return sums;
 }
 
 template <format F>
