@@ -1,6 +1,10 @@
 //! Proofs that all lanes of a warp do the same. `Divergence` looks for differences, and is quiet in doubt. Here doubt is a no.
 
-use crate::lex::Kind;
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use crate::lex::{Kind, Tokens};
 use crate::syntax::{Binding, Entity, Expr, Form, Lookup, Stmt, is_builtin_type};
 
 /// Their results depend on their arguments alone, which they leave as they are.
@@ -11,15 +15,46 @@ const PURE: &[&str] = &[
     "expf", "__expf", "exp2f", "tanhf", "erff", "sqrtf", "rsqrtf",
 ];
 
+pub type Words = FxHashSet<Vec<u8>>;
+
+/// The words that macros bring into this code. `None` if pasting, a directive or a `goto` leaves its meaning in doubt.
+pub fn words_in_macros(lookup: Lookup, code: Range<usize>) -> Option<Words> {
+    let (budget, text) = (&lookup.source().budget, &lookup.source().bytes[code]);
+    let (mut pending, mut seen, mut hidden) = (words(text).collect::<Vec<_>>(), Words::default(), Words::default());
+    let is_plain = pending.iter().all(|it| !matches!(&it[..], b"include" | b"define" | b"goto"));
+    (budget.spend(text.len()) && is_plain).then_some(())?;
+    while let Some(word) = pending.pop() {
+        let bodies = if seen.insert(word.clone()) { lookup.macro_bodies(&word) } else { continue };
+        let own = lookup.outline.macros.named(&word).flat_map(|it| it.parameters.iter().flatten());
+        let mut parameters: Words = own.map(|it| it.to_vec()).collect();
+        for definition in lookup.namesakes(&word).iter().filter(|it| it.entity == Entity::Macro) {
+            parameters.extend(words(&definition.specifiers));
+        }
+        for body in bodies {
+            (budget.spend(body.len()) && !body.windows(2).any(|it| it == b"##")).then_some(())?;
+            let free: Vec<_> = words(&body).filter(|it| !parameters.contains(it)).collect();
+            hidden.extend(free.iter().cloned());
+            pending.extend(free);
+        }
+    }
+    Some(hidden)
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    Tokens::new(text, 0..text.len()).filter(|it| it.kind == Kind::Word).map(|it| it.text(text).to_vec())
+}
+
 #[derive(Clone, Copy)]
-pub struct Uniform<'a> {
+pub struct Uniform<'a, 'h> {
     lookup: Lookup<'a>,
+    /// What macros may change out of sight.
+    hidden: &'h Words,
     depth: usize,
 }
 
-impl<'a> Uniform<'a> {
-    pub fn new(lookup: Lookup<'a>) -> Self {
-        Self { lookup, depth: 0 }
+impl<'a, 'h> Uniform<'a, 'h> {
+    pub fn new(lookup: Lookup<'a>, hidden: &'h Words) -> Self {
+        Self { lookup, hidden, depth: 0 }
     }
 
     /// Whether all lanes get the same value, with no side effect. The parts that are `given` count as such.
@@ -63,7 +98,7 @@ impl<'a> Uniform<'a> {
     }
 
     /// Whether some lanes may jump out of the middle of this code, and meet the others again.
-    pub fn may_skip(self, range: std::ops::Range<usize>) -> bool {
+    pub fn may_skip(self, range: Range<usize>) -> bool {
         let source = self.lookup.source();
         source.within(range).any(|it| matches!(source.text(it), b"break" | b"continue" | b"goto"))
     }
@@ -123,10 +158,7 @@ impl<'a> Uniform<'a> {
     /// Whether each definition of a macro is made of numbers, and of macros that are.
     fn is_number(self, name: &[u8]) -> bool {
         let bodies = self.lookup.macro_bodies(name);
-        let is_plain = |body: &Vec<u8>| {
-            let mut words = crate::lex::Tokens::new(body, 0..body.len()).filter(|it| it.kind == Kind::Word);
-            words.all(|word| self.deeper().is_some_and(|deeper| deeper.is_number(word.text(body))))
-        };
+        let is_plain = |body: &Vec<u8>| words(body).all(|word| self.deeper().is_some_and(|it| it.is_number(&word)));
         !bodies.is_empty() && self.lookup.source().budget.spend(bodies.len()) && bodies.iter().all(is_plain)
     }
 
@@ -136,7 +168,7 @@ impl<'a> Uniform<'a> {
     }
 
     /// Whether nothing in `range` can change what has this name, even through a reference.
-    fn is_only_read(self, name: &[u8], range: std::ops::Range<usize>) -> bool {
+    fn is_only_read(self, name: &[u8], range: Range<usize>) -> bool {
         let is_read = |used: Expr| {
             // A conditional of two variables is a variable too.
             let whole = used.and_parents().take_while(|it| *it == used || it.form() == Form::Choice).last();
@@ -145,14 +177,18 @@ impl<'a> Uniform<'a> {
             match user.form() {
                 Form::Index => !is_first,
                 Form::Call => {
-                    self.is_pure(user) || user.callee().is_some_and(|it| it.word().ends_with(b"_matrix_sync"))
+                    self.is_pure(user)
+                        || user.callee().is_some_and(|it| {
+                            matches!(it.word(), b"load_matrix_sync" | b"store_matrix_sync" | b"fill_fragment")
+                        })
                 }
                 _ if user.is_assignment() => !is_first && !self.binds_reference(user),
                 _ => only_computes(user),
             }
         };
         let mut mentions = self.lookup.source().mentions_in(name, range);
-        mentions.all(|it| self.lookup.outline.expression_at(it.start).is_some_and(is_read))
+        !self.hidden.contains(name)
+            && mentions.all(|it| self.lookup.outline.expression_at(it.start).is_some_and(is_read))
     }
 
     /// `T& name = ...`, or a declaration whose type may hide a reference.

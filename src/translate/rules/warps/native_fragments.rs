@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::lex::{Kind, Token, Tokens};
+use crate::lex::Token;
 use crate::mappings::Header;
 use crate::syntax::{Binding, Entity, Expr, Form, Lookup, Stmt, expression};
-use crate::translate::uniform::Uniform;
+use crate::translate::uniform::{Uniform, Words, words_in_macros};
 use crate::translate::{Pass, Phase, Rule};
 
 pub const RULE: Rule = Rule {
@@ -33,7 +33,8 @@ fn run(pass: &mut Pass, words: &[Token]) {
             let is_wanted = word.start >= done && pass.is_live_cuda(word.start);
             let Some(body) = is_wanted.then(|| outermost_body(pass, word.start)).flatten() else { return };
             done = body.end;
-            plan = Function::of(pass.lookup, body).and_then(|it| it.plan());
+            let Some(hidden) = words_in_macros(pass.lookup, body.clone()) else { return };
+            plan = Function::of(pass.lookup, body, &hidden).and_then(|it| it.plan());
         });
         if let Some(plan) = plan.filter(|it| is_covered && it.places().all(|place| is_editable(pass, place))) {
             plan.apply(pass);
@@ -82,20 +83,26 @@ impl Plan {
     }
 }
 
-struct Function<'a> {
+struct Function<'a, 'h> {
     lookup: Lookup<'a>,
-    uniform: Uniform<'a>,
+    uniform: Uniform<'a, 'h>,
     body: Range<usize>,
+    /// What its macros name.
+    hidden: &'h Words,
     /// Of its fragments.
     names: FxHashSet<&'a [u8]>,
     /// Where they are named as arguments of wmma's functions.
     arguments: FxHashSet<usize>,
 }
 
-impl<'a> Function<'a> {
-    fn of(lookup: Lookup<'a>, body: Range<usize>) -> Option<Self> {
-        let (source, outline, uniform) = (lookup.source(), lookup.outline, Uniform::new(lookup));
-        let mut this = Self { lookup, uniform, body, names: FxHashSet::default(), arguments: FxHashSet::default() };
+impl<'a, 'h> Function<'a, 'h> {
+    fn of(lookup: Lookup<'a>, body: Range<usize>, hidden: &'h Words) -> Option<Self> {
+        let functions = FUNCTIONS.map(|(name, _)| name);
+        let mut must_be_seen = functions.iter().chain(&["break", "continue", "goto"]);
+        must_be_seen.all(|it| !hidden.contains(it.as_bytes())).then_some(())?;
+        let (source, outline, uniform) = (lookup.source(), lookup.outline, Uniform::new(lookup, hidden));
+        let mut this =
+            Self { lookup, uniform, body, hidden, names: FxHashSet::default(), arguments: FxHashSet::default() };
         for (function, fragments) in FUNCTIONS {
             lookup.namesakes(function.as_bytes()).iter().all(|it| it.entity == Entity::Import).then_some(())?;
             for word in source.mentions_in(function.as_bytes(), this.body.clone()) {
@@ -139,7 +146,7 @@ impl<'a> Function<'a> {
     fn plan(&self) -> Option<Plan> {
         let (source, outline) = (self.lookup.source(), self.lookup.outline);
         let (mut plan, mut loops) = (Plan::default(), FxHashSet::default());
-        self.hides_nothing().then_some(())?;
+        self.names.iter().all(|name| !self.hidden.contains(*name)).then_some(())?;
         for word in self.names.iter().flat_map(|name| source.mentions_in(name, self.body.clone())) {
             if self.arguments.contains(&word.start) || expression::member_access(source, word).is_some() {
                 continue;
@@ -181,45 +188,6 @@ impl<'a> Function<'a> {
 
     fn spelled_type(&self, variable: &Binding) -> Option<Binding> {
         self.lookup.type_of(variable, &|name| name == b"fragment").ok().filter(|it| !it.is_pointer)
-    }
-
-    /// Whether the function's text shows all that is done to its fragments, and all its jumps.
-    fn hides_nothing(&self) -> bool {
-        let source = self.lookup.source();
-        let text = &source.bytes[self.body.clone()];
-        let words = |text: &[u8]| -> Vec<Vec<u8>> {
-            let all = Tokens::new(text, 0..text.len()).filter(|it| it.kind == Kind::Word);
-            all.map(|it| it.text(text).to_vec()).collect()
-        };
-        let (mut pending, mut seen) = (words(text), FxHashSet::default());
-        if !source.budget.spend(text.len())
-            || pending.iter().any(|it| matches!(&it[..], b"include" | b"define" | b"goto"))
-        {
-            return false;
-        }
-        while let Some(word) = pending.pop() {
-            if !seen.insert(word.clone()) {
-                continue;
-            }
-            let parameters = self.lookup.namesakes(&word).into_iter().filter(|it| it.entity == Entity::Macro);
-            let own = self.lookup.outline.macros.named(&word).flat_map(|it| it.parameters.iter().flatten());
-            let mut parameters: Vec<_> = parameters.flat_map(|it| words(&it.specifiers)).collect();
-            parameters.extend(own.map(|it| it.to_vec()));
-            for body in self.lookup.macro_bodies(&word) {
-                let free: Vec<_> = words(&body).into_iter().filter(|it| !parameters.contains(it)).collect();
-                let matters = |word: &Vec<u8>| {
-                    self.names.contains(&word[..])
-                        || matches!(&word[..], b"break" | b"continue" | b"goto")
-                        || FUNCTIONS.iter().any(|(function, _)| function.as_bytes() == word)
-                };
-                if !source.budget.spend(body.len()) || free.iter().any(matters) || body.windows(2).any(|it| it == b"##")
-                {
-                    return false;
-                }
-                pending.extend(free);
-            }
-        }
-        true
     }
 
     /// Whether it is `for (int i = 0; i < c.num_elements; i++) c.x[i] = ...`, by the same formula in each lane.

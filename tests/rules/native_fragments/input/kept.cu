@@ -2,6 +2,7 @@
 #include <mma.h>
 #define LANE threadIdx.x
 #define FIRST_LANES if (threadIdx.x < 4)
+#define RESCALE alpha = out[threadIdx.x]
 #define CLEAR c.x[0] = 0
 using namespace nvcuda::wmma;
 using A = fragment<matrix_a, 16, 16, 16, half, row_major>;
@@ -35,6 +36,8 @@ __global__ void by_callee(float* out, float alpha) { A a; B b; Sums c; mma_sync(
     change(alpha); for (int i = 0; i < c.num_elements; i++) c.x[i] *= alpha; }
 __global__ void by_macro(float* out, float alpha) { A a; B b; Sums c; mma_sync(c, a, b, c);
     for (int i = 0; i < c.num_elements; i++) c.x[i] *= LANE; }
+__global__ void by_hidden_change(float* out, float alpha) { A a; B b; Sums c; mma_sync(c, a, b, c);
+    RESCALE; for (int i = 0; i < c.num_elements; i++) c.x[i] *= alpha; }
 __global__ void by_function(float* out, float alpha) { A a; B b; Sums c; mma_sync(c, a, b, c);
     for (int i = 0; i < c.num_elements; i++) c.x[i] = own(c.x[i]); }
 __global__ void some_elements(float* out, float alpha) { A a; B b; Sums c; mma_sync(c, a, b, c);
