@@ -3,6 +3,7 @@
 #define HIPIFY_ATOMICS_H
 #include "any_memory.h"
 #include "half_core.h"
+#include "packed_add.h"
 #if defined(__cplusplus) && defined(__HIP__)
 extern "C++" {
 
@@ -32,10 +33,20 @@ template <class T, class One, class Bits> struct half_adder {
         return sum(Short(a), Short(b)) | unsigned(sum(Short(a >> 16), Short(b >> 16))) << 16;
     }
 };
+// A single half gets no packed addition, which could change the bits beside it if they are a NaN's or no half's at all.
+template <class T, class One> struct pair_adder {
+    typedef T type;
+    template <int scope> static HIPIFY_DEVICE_FN T add(T* address, const T& value) {
+        unsigned bits = bits_as<unsigned>(value);
+        const bool is_done = scope != __HIP_MEMORY_SCOPE_SYSTEM &&
+                             (__is_same(One, __half) ? add_f16_pair(address, bits) : add_bf16_pair(address, bits));
+        return is_done ? bits_as<T>(bits) : half_adder<T, One, unsigned>::template add<scope>(address, value);
+    }
+};
 template <> struct atomic_adder<__half> : half_adder<__half, __half, unsigned short> {};
-template <> struct atomic_adder<__half2> : half_adder<__half2, __half, unsigned> {};
+template <> struct atomic_adder<__half2> : pair_adder<__half2, __half> {};
 template <> struct atomic_adder<__hip_bfloat16> : half_adder<__hip_bfloat16, __hip_bfloat16, unsigned short> {};
-template <> struct atomic_adder<__hip_bfloat162> : half_adder<__hip_bfloat162, __hip_bfloat16, unsigned> {};
+template <> struct atomic_adder<__hip_bfloat162> : pair_adder<__hip_bfloat162, __hip_bfloat16> {};
 
 template <class Vector> struct vector_adder {
     typedef Vector type;

@@ -2,6 +2,7 @@
 #ifndef HIPIFY_PTX_ATOMIC_H
 #define HIPIFY_PTX_ATOMIC_H
 #include "any_memory.h"
+#include "packed_add.h"
 #include "ptx_float.h"
 #include "ptx_memory.h"
 #ifdef HIPIFY_PTX_FN
@@ -34,6 +35,11 @@ template <dot Order, dot Scope, dot Space, dot Op, dot T> HIPIFY_PTX_FN reg hipi
     auto* at = (decltype(value)*)pointer<Space>(address);
     if (Op == dot_add && (T == dot_f32 || T == dot_f64))
         HIPIFY_RETURN_ATOMIC(scope, true, hipify_ptx_in(__hip_atomic_fetch_add((real<T>*)at, decode<T>(b), order, scope)));
+    if (Op == dot_add && order == __ATOMIC_RELAXED && scope != __HIP_MEMORY_SCOPE_SYSTEM) {
+        unsigned pair = b;
+        if (T == dot_f16x2 && builtin::add_f16_pair(at, pair)) return pair;
+        if (T == dot_bf16x2 && builtin::add_bf16_pair(at, pair)) return pair;
+    }
     if (is_float(T) || Op == dot_inc || Op == dot_dec) {
         reg old = __hip_atomic_load(at, __ATOMIC_RELAXED, scope), expected;
         do {
