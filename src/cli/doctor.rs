@@ -20,6 +20,9 @@ pub struct Args {
     /// Windows: a folder that the program passes to os.add_dll_directory
     #[arg(long, value_name = "DIR", requires = "files")]
     dll_directory: Vec<PathBuf>,
+    /// List each kernel's registers, spills, shared memory and occupancy instead. FILE may be an object or a code object
+    #[arg(long, requires = "files", conflicts_with_all = ["plugin", "torch", "dll_directory"])]
+    kernels: bool,
     /// The ROCm to compare with [default: the first one found]
     #[arg(long, value_name = "DIR")]
     rocm_path: Option<PathBuf>,
@@ -35,13 +38,14 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> Result<ExitCode> {
-    let report = doctor::examine(&Request {
+    let request = Request {
         files: &args.files,
         plugins: &args.plugin,
         dll_directories: &args.dll_directory,
         torch: args.torch,
         rocm_path: args.rocm_path.as_deref(),
-    })?;
+    };
+    let report = if args.kernels { doctor::list_kernels(&args.files) } else { doctor::examine(&request) }?;
     super::print(match args.format {
         Format::Text => {
             let mut page = anstream::AutoStream::new(Vec::new(), anstream::stdout().current_choice());

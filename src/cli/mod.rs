@@ -74,7 +74,7 @@ enum Command {
     Env(env::Args),
     /// Run a command in that environment
     Run(run::Args),
-    /// Examine the ROCm toolchain, or say why a library, a program or a wheel would not load
+    /// Examine the ROCm toolchain, say why a library, a program or a wheel would not load, or list a file's kernels
     Doctor(doctor::Args),
     /// Print a script that completes these commands in a shell
     Completions(completions::Args),

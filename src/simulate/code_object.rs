@@ -1,4 +1,4 @@
-//! What a code object that was built for simulation holds besides its machine code.
+//! What a code object holds besides its machine code: its metadata, and the IR if it was built for simulation.
 
 use object::read::elf::{ElfFile64, SectionHeader};
 use object::{Endianness, Object, ObjectSection};
@@ -13,9 +13,12 @@ pub struct CodeObject<'a> {
 }
 
 #[derive(Deserialize)]
-struct Metadata {
+pub struct Metadata {
+    /// Such as `amdgcn-amd-amdhsa--gfx942`.
+    #[serde(rename = "amdhsa.target")]
+    pub target: Option<String>,
     #[serde(rename = "amdhsa.kernels")]
-    kernels: Vec<Kernel>,
+    pub kernels: Vec<Kernel>,
     #[serde(rename = "amdhsa.version")]
     version: [u32; 2],
 }
@@ -38,6 +41,22 @@ pub struct Kernel {
     pub vector_registers: u32,
     #[serde(rename = ".sgpr_count")]
     pub scalar_registers: u32,
+    #[serde(rename = ".agpr_count", default)]
+    pub accumulator_registers: u32,
+    #[serde(rename = ".vgpr_spill_count", default)]
+    pub vector_spills: u32,
+    #[serde(rename = ".sgpr_spill_count", default)]
+    pub scalar_spills: u32,
+    #[serde(rename = ".workgroup_processor_mode")]
+    processor_mode: Option<Switch>,
+}
+
+/// Compilers write it either way.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Switch {
+    Truth(bool),
+    Number(u32),
 }
 
 #[derive(Deserialize)]
@@ -55,6 +74,11 @@ impl Kernel {
     pub fn arguments(&self) -> impl Iterator<Item = &Argument> {
         self.all_arguments.iter().filter(|argument| !argument.kind.starts_with("hidden_"))
     }
+
+    /// On RDNA a block does, unless it is built with `-mcumode`.
+    pub fn spans_two_compute_units(&self) -> bool {
+        !matches!(self.processor_mode, Some(Switch::Truth(false) | Switch::Number(0)))
+    }
 }
 
 impl<'a> CodeObject<'a> {
@@ -62,20 +86,30 @@ impl<'a> CodeObject<'a> {
         let text = |cause: object::Error| cause.to_string();
         let file = ElfFile64::<Endianness>::parse(bytes).map_err(text)?;
         let bitcode = file.section_by_name(".llvmbc").ok_or("it was not built with HIPIFY_RS_SIMULATE")?;
-        let mut kernels = Vec::new();
-        for section in file.elf_section_table().iter() {
-            for note in section.notes(file.endian(), bytes).map_err(text)?.into_iter().flatten() {
-                let note = note.map_err(text)?;
-                if note.name() != b"AMDGPU" || note.n_type(file.endian()).0 != METADATA_NOTE {
-                    continue;
-                }
-                let metadata: Metadata = rmp_serde::from_slice(note.desc()).map_err(|cause| cause.to_string())?;
-                if metadata.version < [1, 2] {
-                    return Err("its version is below 5; leave out -mcode-object-version".into());
-                }
-                kernels.extend(metadata.kernels);
+        let all = metadata(bytes)?;
+        if all.iter().any(|metadata| metadata.version < [1, 2]) {
+            return Err("its version is below 5; leave out -mcode-object-version".into());
+        }
+        Ok(Self {
+            bitcode: bitcode.data().map_err(text)?,
+            kernels: all.into_iter().flat_map(|it| it.kernels).collect(),
+        })
+    }
+}
+
+/// A code object that was linked from several has the metadata of each.
+pub fn metadata(bytes: &[u8]) -> Result<Vec<Metadata>, String> {
+    let text = |cause: object::Error| cause.to_string();
+    let (file, mut all) = (ElfFile64::<Endianness>::parse(bytes).map_err(text)?, Vec::new());
+    for section in file.elf_section_table().iter() {
+        for note in section.notes(file.endian(), bytes).map_err(text)?.into_iter().flatten() {
+            let note = note.map_err(text)?;
+            if note.name() == b"AMDGPU" && note.n_type(file.endian()).0 == METADATA_NOTE {
+                all.push(
+                    rmp_serde::from_slice(note.desc()).map_err(|cause| format!("its metadata is damaged: {cause}"))?,
+                );
             }
         }
-        Ok(Self { bitcode: bitcode.data().map_err(text)?, kernels })
     }
+    Ok(all)
 }

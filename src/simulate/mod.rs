@@ -1,6 +1,6 @@
 //! Runs a program's kernels on the CPU, as an AMD GPU would. docs/simulator.md says how.
 
-mod code_object;
+pub mod code_object;
 pub mod helper;
 mod ir;
 mod kit;

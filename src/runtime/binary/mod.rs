@@ -2,6 +2,7 @@
 
 mod bundle;
 mod elf;
+mod kernels;
 mod pe;
 
 use std::collections::BTreeSet;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use object::{Endianness, FileKind, ReadCache, ReadRef};
 
 pub use self::bundle::UNKNOWN as UNKNOWN_ARCHITECTURE;
+pub use self::kernels::Kernels;
 use super::preload;
 use super::search_path::System;
 

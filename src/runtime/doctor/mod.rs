@@ -1,8 +1,10 @@
-//! Examines the machine, or says whether files would load on it.
+//! Examines the machine, says whether files would load on it, or lists their kernels.
 
 mod gpus;
+mod kernels;
 mod machine;
 mod missing;
+mod occupancy;
 mod python;
 mod report;
 mod runtimes;
@@ -17,7 +19,7 @@ use std::time::Duration;
 
 use self::python::{Python, Torch};
 use self::report::{Dependency, File, Problem, Report, Status};
-pub use self::{report::Severity, text::text};
+pub use self::{kernels::list_kernels, report::Severity, text::text};
 use super::binary::{Binary, Unreadable};
 use super::loader::{Disk, Outcome, Process, Setting, file_name};
 use super::search_path::System;
@@ -89,7 +91,14 @@ impl Doctor<'_> {
         }
         if roots.is_empty() {
             let (path, format) = (path.display().to_string(), "a wheel with no library or program".into());
-            return Ok(vec![File { path, format, architectures: Vec::new(), needs: Vec::new(), problems: Vec::new() }]);
+            return Ok(vec![File {
+                path,
+                format,
+                architectures: Vec::new(),
+                needs: Vec::new(),
+                kernels: None,
+                problems: Vec::new(),
+            }]);
         }
         roots.into_iter().map(|root| self.file(&disk, root)).collect()
     }
@@ -122,6 +131,7 @@ impl Doctor<'_> {
             format: format!("{} {}", root.target, if root.is_program { "program" } else { "library" }),
             architectures: root.contents.architectures.iter().cloned().collect(),
             needs: tree(&process, &process.load_order(), process.root),
+            kernels: None,
             problems: self.problems(&process),
         })
     }

@@ -50,7 +50,30 @@ pub struct File {
     pub format: String,
     pub architectures: Vec<String>,
     pub needs: Vec<Dependency>,
+    /// Only with `--kernels`, which leaves `needs` empty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kernels: Option<Vec<Kernel>>,
     pub problems: Vec<Problem>,
+}
+
+#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Kernel {
+    pub architecture: String,
+    pub name: String,
+    pub symbol: String,
+    pub vector_registers: u32,
+    pub accumulator_registers: u32,
+    pub scalar_registers: u32,
+    pub vector_spills: u32,
+    pub scalar_spills: u32,
+    /// For each thread.
+    pub scratch_bytes: u32,
+    /// For each block, without what a launch adds.
+    pub shared_bytes: u32,
+    pub max_threads: u32,
+    /// Wavefronts on a SIMD. A GPU that we do not know has neither.
+    pub occupancy: Option<u32>,
+    pub max_occupancy: Option<u32>,
 }
 
 #[derive(Serialize)]

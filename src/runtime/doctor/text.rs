@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::report::{Dependency, File, Machine, Part, Problem, Report, Severity, Status};
+use super::report::{Dependency, File, Kernel, Machine, Part, Problem, Report, Severity, Status};
 use crate::runtime::loader::When;
 
 const BOLD: Style = Style::new().bold();
@@ -61,7 +61,25 @@ impl Page {
         let code = if file.architectures.is_empty() { "no AMD GPU code".into() } else { file.architectures.join(", ") };
         self.line(&format!(" ({}; {code})", file.format));
         self.tree(&file.needs, 1);
+        let kernels = file.kernels.as_deref().unwrap_or_default();
+        kernels.chunk_by(|a, b| a.architecture == b.architecture).for_each(|of_gpu| self.kernels(of_gpu));
         self.problems(&file.problems);
+    }
+
+    fn kernels(&mut self, of_gpu: &[Kernel]) {
+        const TITLES: [&str; 9] =
+            ["vector", "accum", "scalar", "v-spills", "s-spills", "scratch", "shared", "threads", "occupancy"];
+        self.line("");
+        self.put(BOLD, &format!("  {}  kernel on {}", TITLES.join("  "), of_gpu[0].architecture));
+        self.line("");
+        for it in of_gpu {
+            let registers = [it.vector_registers, it.accumulator_registers, it.scalar_registers];
+            let others = [it.vector_spills, it.scalar_spills, it.scratch_bytes, it.shared_bytes, it.max_threads];
+            let waves = it.occupancy.zip(it.max_occupancy).map_or("?".into(), |(own, most)| format!("{own}/{most}"));
+            let cells = registers.iter().chain(&others).map(u32::to_string).chain([waves]);
+            let row: String = cells.zip(TITLES).map(|(cell, title)| format!("  {cell:>0$}", title.len())).collect();
+            self.line(&format!("{row}  {}", it.name));
+        }
     }
 
     fn tree(&mut self, needs: &[Dependency], depth: usize) {
