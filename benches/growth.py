@@ -27,6 +27,7 @@ OWN_WIDTH = "#ifdef USE_ROCM\n#define WARP_SIZE 64\n#endif\n"
 ERROR = "cudaFuncGetParamInfo(0, 0, 0, 0);"
 # The rules ask what `HELPER` and the function's other declarations say about where it runs.
 LOOKUP = "HELPER int f@(int x) { return x << warpSize; }\n__global__ void k@(int* p) { p[0] = f@(undeclared@); }\n"
+BOUNDED = "static __global__ void k@() {}\nvoid run@() { k@<<<1, 64>>>(); }\n"
 
 # Texts by path. Only `src` is checked.
 Files = dict[str, str]
@@ -78,6 +79,9 @@ SHAPES: dict[str, Callable[[int], Files]] = {
     "names from the end of a chain": lambda n: chain(n, LOOKUP, "#define HELPER __device__\n"),
     "names along a cycle": lambda n: chain(n, LOOKUP, includes("h0.h") + "#define HELPER __device__\n"),
     "names from a fan": lambda n: fan(n, last="#define HELPER __device__\n") | units(n, LOOKUP),
+    "bounded kernels over a chain": lambda n: chain(n) | units(n, BOUNDED),
+    "bounded kernels in a fan": lambda n: fan(n, BOUNDED) | units(n),
+    "bounded kernels in one file": lambda n: {"src/a.cu": "".join(numbered(BOUNDED, i) for i in range(n))},
     "error at the end of a chain": lambda n: chain(n, last=f"void f() {{ {ERROR} }}\n") | units(n),
     # Both sizes use up the budget of the units' walks.
     "error beside a fan": lambda n: fan(3 * n, last=f"void f() {{ {ERROR} }}\n") | units(3 * n),

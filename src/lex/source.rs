@@ -66,6 +66,13 @@ impl<'a> Source<'a> {
         self.directives.get(self.directives.partition_point(|d| d.end < at)).filter(|d| d.start <= at)
     }
 
+    /// Whether a directive starts in `range`.
+    pub fn has_directive_in(&self, range: Range<usize>) -> bool {
+        self.directives
+            .get(self.directives.partition_point(|d| d.start < range.start))
+            .is_some_and(|d| d.start < range.end)
+    }
+
     /// Each place where the code has this word.
     pub fn mentions(&self, name: &[u8]) -> impl Iterator<Item = Token> {
         self.mentions_in(name, 0..self.bytes.len())

@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::inherited::Definers;
+use super::mentions::Mentions;
 use super::reach::Reach;
 use super::tree::{File, Tree};
 use crate::diagnostic::Finding;
@@ -38,6 +39,7 @@ pub struct Closure {
     pub relies: Relies,
     pub vectors: VectorSigns,
     pub has_settings: bool,
+    pub has_candidates: bool,
     /// The node that picks its own warp width (none for the file itself), and the ROCm macros that this depends on.
     pub width: Option<(Option<usize>, Vec<String>)>,
     /// The same for a node whose width nvcc sees too.
@@ -58,6 +60,7 @@ impl Closure {
             relies: facts.relies,
             vectors: facts.vectors,
             has_settings: !facts.settings.is_empty(),
+            has_candidates: !facts.candidates.is_empty(),
             width,
             shared_width: facts.width.as_ref().filter(|it| it.is_shared).map(|_| None),
         }
@@ -67,12 +70,13 @@ impl Closure {
     fn absorb(&mut self, edge: &Edge, node: usize, inner: &Self) -> bool {
         let state = |it: &Self| {
             let width = (it.width.as_ref().map(|it| it.1.len()), it.shared_width.is_some());
-            (it.incomplete, it.needs, it.hoisted, it.relies, it.vectors, it.has_settings, width)
+            (it.incomplete, it.needs, it.hoisted, it.relies, it.vectors, it.has_settings, it.has_candidates, width)
         };
         let before = state(self);
         self.relies |= inner.relies;
         self.vectors |= inner.vectors;
         self.has_settings |= inner.has_settings;
+        self.has_candidates |= inner.has_candidates;
         self.incomplete |= inner.incomplete;
         self.needs |= inner.needs;
         self.hoisted |= if edge.late { inner.needs } else { inner.hoisted };
@@ -105,6 +109,7 @@ pub struct Graph {
     pub forced: Vec<Edge>,
     /// Made when a unit first asks, and as good as the closures are.
     pub definers: OnceLock<Definers>,
+    pub mentions: Mentions,
 }
 
 impl Graph {

@@ -73,5 +73,5 @@ pub fn inherited(
     if closure.needs.includes(Header::OwnTexture) {
         needs |= Header::OwnTexture.into();
     }
-    Inherited { needs, native, relies, vectors, settings, is_forced: false }
+    Inherited { needs, native, relies, vectors, settings, is_forced: false, bounded: Vec::new() }
 }

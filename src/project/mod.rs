@@ -7,6 +7,7 @@ mod foreign;
 mod graph;
 mod in_place;
 mod inherited;
+mod mentions;
 mod mirror;
 mod names;
 mod never_compiled;

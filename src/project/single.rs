@@ -39,7 +39,8 @@ pub fn single(
         draft
     };
     let bytes = encoding::narrowed(original);
-    let mut input = Input { bytes: &bytes, role, compat_folder: None, project: ProjectFacts::default() };
+    let mut input =
+        Input { bytes: &bytes, role, compat_folder: None, project: ProjectFacts::default(), is_regenerated: false };
     let mut draft = analyse(&mut graph, 0, &input);
     input.project = ProjectFacts::of([&draft.facts].into_iter());
     if input.project.distinct_results {

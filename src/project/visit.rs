@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::graph::Graph;
 use super::inherited::inherited;
+use super::mentions;
 use super::read::read_source;
 use super::resolve::{FileResolver, Search};
 use super::tree::File;
@@ -97,6 +98,7 @@ impl<T> Visitor<'_, T> {
             role: node.role,
             compat_folder: Some(compat_folder.trim_end_matches('/')),
             project: if let Knowledge::Complete(project) = knowledge { project } else { ProjectFacts::default() },
+            is_regenerated: self.mode != Mode::InPlace,
         };
         let first_name = node.first_name.filter(|_| node.role == Role::Header).map(|first| &graph.nodes[first].file);
         let resolver = FileResolver::new(self.search, &node.file, true, first_name.map(|first| &first.folder));
@@ -110,7 +112,7 @@ impl<T> Visitor<'_, T> {
             let edges = vec![Edge { file: 0, at: 0, late: false, is_conditional: false, rocm_macros: Vec::new() }];
             (draft.facts, draft.findings) = (Facts { edges, ..Facts::default() }, Vec::new());
             (Some(forwarding(&output, &first.output()).into()), Native::No)
-        } else if let Some(inherited) = self.inherited(graph, number, &draft.facts, &included, knowledge) {
+        } else if let Some(inherited) = self.inherited(graph, number, (&bytes, &draft.facts), &included, knowledge) {
             (Some(draft.text(&input, &inherited, || self.origin(&source), &self.context.target)), inherited.native)
         } else {
             (None, Native::No)
@@ -134,7 +136,7 @@ impl<T> Visitor<'_, T> {
         &self,
         graph: &Graph,
         number: usize,
-        facts: &Facts,
+        (bytes, facts): (&[u8], &Facts),
         included: &[Included],
         knowledge: Knowledge,
     ) -> Option<Inherited> {
@@ -154,7 +156,13 @@ impl<T> Visitor<'_, T> {
             return Some(Inherited { is_forced: true, vectors: closure.vectors, ..Inherited::default() });
         }
         let direct = facts.edges.iter().filter_map(node_of);
-        Some(inherited(graph, &closure, (role, facts), self.context.target.warp, direct))
+        let mut inherited = inherited(graph, &closure, (role, facts), self.context.target.warp, direct.clone());
+        if closure.has_candidates && role == Role::Cuda {
+            let (direct, defines) = (graph.and_forced(direct).collect(), &self.settings.defines);
+            inherited.bounded =
+                graph.mentions.bounded_kernels(graph, &mentions::Unit { bytes, facts, direct, defines });
+        }
+        Some(inherited)
     }
 
     fn origin(&self, source: &Path) -> Option<String> {

@@ -1,5 +1,6 @@
 //! The value of an integer expression, where the file and its headers settle it.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use super::declaration::{Declaration, Entity};
@@ -35,6 +36,9 @@ pub fn calculate(left: i64, operator: &[u8], right: i64) -> Option<i64> {
     }
 }
 
+/// The names that a value rests on, and what each was taken to mean.
+pub type Trail = Vec<(Vec<u8>, Binding)>;
+
 impl Lookup<'_> {
     /// The value of the expression in `range`.
     pub fn value(&self, range: Range<usize>) -> Option<i64> {
@@ -50,8 +54,15 @@ impl Lookup<'_> {
         uses.iter().filter(is_code).map(|&word| self.value_for(range.clone(), Some(word))).collect()
     }
 
+    /// The value that `text` would have at `at`, for those who must check how it came about. It takes no `sizeof`.
+    pub fn traced_value(&self, text: &[u8], at: usize) -> Option<(i64, Trail)> {
+        let trail = RefCell::default();
+        let site = Site { at: Some(at), scope: &[], expansion: None, depth: 0, trail: Some(&trail) };
+        Some((Reader::whole(self, text, site)?, trail.take()))
+    }
+
     fn value_for(&self, range: Range<usize>, expansion: Option<Token>) -> Option<i64> {
-        let site = Site { at: Some(range.start), scope: &[], expansion, depth: 0 };
+        let site = Site { at: Some(range.start), scope: &[], expansion, depth: 0, trail: None };
         Reader::whole(self, &self.source().bytes[range], site)
     }
 
@@ -103,6 +114,7 @@ struct Site<'s> {
     /// The use of the macro that `at` is in.
     expansion: Option<Token>,
     depth: usize,
+    trail: Option<&'s RefCell<Trail>>,
 }
 
 struct Reader<'r, 'l> {
@@ -147,7 +159,7 @@ impl Reader<'_, '_> {
                 Some(largest) => self.operand().filter(|&value| value <= largest),
                 None => self.binary(0).filter(|_| self.tokens.eat(b')').is_some()),
             },
-            Kind::Word if token.text(self.text) == b"sizeof" => self.size(),
+            Kind::Word if token.text(self.text) == b"sizeof" => self.size().filter(|_| self.site.trail.is_none()),
             Kind::Word => self.named(token.start, token),
             Kind::Punct(b':') => {
                 self.tokens.eat(b':').and_then(|_| self.tokens.next()).and_then(|it| self.named(token.start, it))
@@ -188,6 +200,9 @@ impl Reader<'_, '_> {
             (Err(Unknown::InMacro), Some(word)) => return self.at_expansion(word, start..last.end),
             (found, _) => found.ok()?,
         };
+        if let Some(trail) = self.site.trail {
+            trail.borrow_mut().push((name.last.to_vec(), found.clone()));
+        }
         let own = Site { at: found.at, scope: &found.scope, ..self.site };
         let site = match found.entity {
             Entity::Macro if found.specifiers.is_empty() => self.site,
@@ -195,6 +210,13 @@ impl Reader<'_, '_> {
             Entity::Variable if self.lookup.is_unchanged(&found, name.last, self.site.at) => own,
             _ => return None,
         };
+        // With `#define N 512 - 256`, `2 * N` is not twice its value.
+        let is_alone = self.site.depth == 1 && self.text.len() == last.end - start;
+        if found.entity == Entity::Macro && site.trail.is_some() && !is_alone {
+            let (text, tokens) = (&found.value[..], Tokens::new(&found.value, 0..found.value.len()));
+            let mut reader = Reader { lookup: self.lookup, text, tokens, site };
+            return reader.operand().filter(|_| reader.tokens.peek().is_none());
+        }
         Self::whole(self.lookup, &found.value, site)
     }
 

@@ -88,6 +88,10 @@ impl Declaration {
         self.parameters.get_or_init(|| list(source, self.parameter_list.clone(), declarator::parameter))
     }
 
+    pub fn template_parameters(&self, source: &Source) -> Vec<Declaration> {
+        list(source, self.template_head.clone(), template_parameter)
+    }
+
     /// Operators all have one name, and this tells them apart.
     pub(super) fn symbol(&self, source: &Source) -> Vec<u8> {
         let between = source.bytes.get(self.name.end..self.parameter_list.start);

@@ -88,6 +88,11 @@ impl<'l> Lookup<'l> {
         self.find(&name, Some(word.start), &[])
     }
 
+    /// What a name would refer to at `at`.
+    pub fn declaration_named(&self, name: &[u8], at: usize) -> Answer<Binding> {
+        self.find(&Name::parse(name).ok_or(Unknown::Ambiguous)?, Some(at), &[])
+    }
+
     /// What `word` would refer to without the qualifier before it.
     pub fn unqualified(&self, word: Token) -> Answer<Binding> {
         self.find(&Name { last: self.source().text(word), ..Name::default() }, Some(word.start), &[])

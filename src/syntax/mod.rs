@@ -48,7 +48,7 @@ pub use routines::Routine;
 pub use summary::{Binding, Summary};
 pub use thread_values::{Shape, Spread};
 pub use tree::Form;
-pub use words::is_builtin_type;
+pub use words::{is_builtin_type, looks_like_macro};
 
 /// Why a question has no answer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::VectorSigns;
+use super::bounds::Candidate;
 use super::rules::preprocessor::project_macros::ProjectMacros;
 use crate::diagnostic::Place;
 use crate::mappings::{Header, Needs};
@@ -26,6 +27,9 @@ pub struct Facts {
     pub edges: Vec<Edge>,
     /// The files that it includes where HIP does not look.
     pub dead_includes: Vec<usize>,
+    pub has_unfollowed_include: bool,
+    /// The kernels that it has marked with an inferred bound.
+    pub candidates: Vec<Candidate>,
     pub width: Option<Width>,
     pub defined_rocm_macros: Vec<String>,
     /// Names that HIP lacks and that it declares itself.

@@ -48,7 +48,7 @@ impl Catalogue for OneHeader {
 /// The translation, and how many lines were added above it.
 fn translated(bytes: &[u8], header: &[u8], role: Role) -> (Vec<u8>, usize) {
     let project = ProjectFacts { distinct_results: bytes.len() % 2 == 1, has_own_vectors: false };
-    let input = Input { bytes, role, compat_folder: Some("_hipify"), project };
+    let input = Input { bytes, role, compat_folder: Some("_hipify"), project, is_regenerated: true };
     let header = OneHeader(Arc::new(super::summarize(&CONTEXT, header)));
     let (mut draft, inherited) = (analyse(&CONTEXT, &input, header).0, Inherited::default());
     let lines = 1 + bytes.find_iter("\n").count();
@@ -86,6 +86,7 @@ mod tests {
         "#ifdef __CUDACC__\ncudaError_t e;\n#else\nint e;\n#endif",
         "#if 0\nit isn't code\n#endif",
         "k<< <1, 2>> >(p);",
+        "template <int N> __global__ void t() {} void f() { t<64><<<1, 64>>>(); }",
         "int w = prop.warpSize + warpSize + prop->major;",
         "v = __shfl_xor_sync(~0u, v, 1) + __dp4a(a, b, c);",
         "__device__ float atomicMax(float* p, float v) { return v; }",

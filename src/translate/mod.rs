@@ -1,6 +1,7 @@
 //! One file's bytes to edits, includes and findings. Nothing here reads or writes a file.
 
 mod accessors;
+pub mod bounds;
 mod conditions;
 mod facts;
 pub mod holding;
@@ -75,6 +76,8 @@ pub struct Input<'a> {
     /// The way from this file's translation to the compatibility headers. With none, they are pasted in.
     pub compat_folder: Option<&'a str>,
     pub project: ProjectFacts,
+    /// The translation is made anew whenever a source changes, so it may rest on what the sources do not do.
+    pub is_regenerated: bool,
 }
 
 /// A translation that lacks only what depends on the files that it includes.
@@ -111,7 +114,9 @@ pub fn explain(word: &str) -> Option<&'static str> {
             "gets a stand-in, so that guards choose as they would for --cuda-arch and --cuda-version"
         }
         "warpSize" => "is 32, in kernels and in the device's properties, unless the unit has native warps (--warp)",
-        "__launch_bounds__" => "keeps its name, but a second argument is converted from blocks to wavefronts",
+        "__launch_bounds__" => {
+            "keeps its name, but a second argument is converted from blocks to wavefronts; see docs/registers.md"
+        }
         "asm" | "__asm" | "__asm__" => "is translated instruction by instruction where it holds PTX; see docs/ptx.md",
         _ => return None,
     })

@@ -45,6 +45,8 @@ pub struct Inherited {
     pub settings: Vec<String>,
     /// Every unit includes this header before its own first line.
     pub is_forced: bool,
+    /// The kernels of which the unit has no launches but those that their bounds were inferred from.
+    pub bounded: Vec<String>,
 }
 
 impl Draft {
@@ -89,6 +91,12 @@ impl Draft {
             Native::Yes => NATIVE.to_owned(),
             Native::With(macros) => format!("#if defined({})\n{NATIVE}#endif\n", macros.join(") || defined(")),
         };
+        if !inherited.bounded.is_empty() {
+            // Another unit may include this one, and launch more.
+            lines.push_str("#if __INCLUDE_LEVEL__ == 0\n");
+            lines.extend(inherited.bounded.iter().map(|name| format!("#define HIPIFY_ALL_SEEN_{name} ,\n")));
+            lines.push_str("#endif\n");
+        }
         let vectors = self.vectors(input, inherited);
         let needs =
             (self.facts.needs | inherited.needs | vectors.unwrap_or_default().after).without(self.facts.supplied);

@@ -1,5 +1,6 @@
 //! Drives the real binary in temporary folders.
 
+mod bounds;
 mod bytes;
 mod check;
 mod check_certainty;

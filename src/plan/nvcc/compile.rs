@@ -64,8 +64,8 @@ impl Driver<'_> {
             if source.language != Language::Hip {
                 return Err(Error::new(format!("{} has no device code", source.spelled), "pass `-x cu` if it is CUDA"));
             }
-            // A module is loaded on its own, so it is never relocatable.
-            extra.extend(strings(["--offload-device-only", "-fno-gpu-rdc"]));
+            // A module is loaded on its own, so it is never relocatable. Its kernels are launched by name, with any block.
+            extra.extend(strings(["--offload-device-only", "-fno-gpu-rdc", "-DHIPIFY_NO_INFERRED_BOUNDS"]));
         } else {
             extra.extend(self.marking(source)?);
         }

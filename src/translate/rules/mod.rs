@@ -86,6 +86,7 @@ rules! {
     }
     limits {
         grid_size,
+        inferred_bounds,
         shared_memory,
     }
     strings {

@@ -1,0 +1,3 @@
+#include "library.cuh"
+#define RUN(name) name##_##kernel<<<1, 512>>>(p)
+void run(float* p) { RUN(scale); }

@@ -1,0 +1,2 @@
+#include "library.cuh"
+#include "generated.inc"
