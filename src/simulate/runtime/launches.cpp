@@ -224,6 +224,7 @@ hipError_t hipFuncGetAttribute(int* result, hipFunction_attribute attribute, hip
 // Nothing has to be asked for, but asking for more than there is fails.
 hipError_t hipFuncSetAttribute(const void* function, hipFuncAttribute attribute, int value) {
     return api([&] {
+        require(attribute <= hipFuncAttributeMax);
         int room = attributes_of(kernel_of(function)).maxDynamicSharedSizeBytes;
         require(attribute == hipFuncAttributeMaxDynamicSharedMemorySize ? value >= 0 && value <= room
                                                                         : value >= -1 && value <= 100);
