@@ -94,7 +94,7 @@ impl Draft {
         if !inherited.bounded.is_empty() {
             // Another unit may include this one, and launch more.
             lines.push_str("#if __INCLUDE_LEVEL__ == 0\n");
-            lines.extend(inherited.bounded.iter().map(|name| format!("#define HIPIFY_ALL_SEEN_{name} ,\n")));
+            lines.extend(inherited.bounded.iter().map(|name| format!("#define HIPIFY_ALL_SEEN_{name} 1,\n")));
             lines.push_str("#endif\n");
         }
         let vectors = self.vectors(input, inherited);

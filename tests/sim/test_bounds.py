@@ -48,7 +48,10 @@ def folder(tmp_path):
     return tmp_path
 
 
-@pytest.mark.parametrize(("rocm", "flags"), [("ROCM_PATH", []), ("ROCM_PATH", ["-rdc=true"]), ("ROCM6_PATH", [])])
+@pytest.mark.parametrize(
+    ("rocm", "flags"),
+    [("ROCM_PATH", []), ("ROCM_PATH", ["-rdc=true"]), ("ROCM6_PATH", []), ("CLANG23_PATH", ["-rdc=true"])],
+)
 def test_a_unit_that_launches_more_keeps_its_own_copy_of_a_template(folder, rocm, flags):
     variables = {"ROCM_PATH": simulator.setting(rocm), "HIPIFY_RS_SIMULATE": "gfx942"}
     nvcc(*flags, folder / "few.cu", folder / "main.cu", "-o", folder / "program", **variables)
@@ -84,3 +87,30 @@ def test_each_form_of_a_mark_reaches_the_code(tmp_path):
         "by_product": 32,
         "by_coincidence": 128,
     }
+
+
+def test_a_bounded_template_takes_a_lambda(tmp_path):
+    (tmp_path / "k.cu").write_text("""
+#include "sim.h"
+template <class F> __global__ void each(F f) { f(threadIdx.x); }
+inline void square(int* p) { each<<<1, 96>>>([=] __device__(int i) { p[i] = i * i; }); }
+int main() { int all[96]; square(all); CHECK_EQ(all[95], 9025); }
+""")
+    program = simulator.build(tmp_path / "k.cu", tmp_path, lanes=[64])[64]
+    assert [threads for _, threads in bounds(program)] == [96]
+    simulator.execute(program)
+
+
+def test_a_mark_holds_for_windows(tmp_path):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/k.cu").write_text("template <int n> __global__ void k() {}\nvoid run() { k<64><<<1, 64>>>(); }\n")
+    translation = simulator.translate(tmp_path / "in/k.cu", tmp_path / "out")
+    # HIP's own headers would need MSVC's.
+    (tmp_path / "hip").mkdir()
+    (tmp_path / "hip/hip_runtime.h").write_text(
+        '#define __global__ __attribute__((global))\nextern "C" int hipLaunchKernel(...), hipConfigureCall(...);\n'
+    )
+    (tmp_path / "out/_hipify/vectors.h").write_text("")
+    flags = ["--target=x86_64-pc-windows-msvc", "-nogpuinc", "-nogpulib", "-fno-hip-new-launch-api", f"-I{tmp_path}"]
+    simulator.clang("-x", "hip", *flags, "--offload-arch=gfx1100", "-c", translation, "-o", tmp_path / "k.obj")
+    assert bounds(tmp_path / "k.obj") == [("k<64>", 64)]

@@ -50,8 +50,18 @@ def test_the_instruction_is_used_where_it_is_right(gpu, flags, packed, tmp_path)
     assert loops == bodies.keys() - packed.keys()
 
 
-@pytest.mark.parametrize(("gpu", "flags"), [("gfx942", []), ("gfx1201", []), ("gfx90a", [UNSAFE]), ("gfx1100", [])])
-def test_the_sums_are_cudas(gpu, flags, monkeypatch):
+@pytest.mark.parametrize(
+    ("rocm", "gpu", "flags"),
+    [
+        ("ROCM_PATH", "gfx942", []),
+        ("ROCM_PATH", "gfx1201", []),
+        ("ROCM_PATH", "gfx90a", [UNSAFE]),
+        ("ROCM_PATH", "gfx1100", []),
+        ("ROCM6_PATH", "gfx942", []),
+    ],
+)
+def test_the_sums_are_cudas(rocm, gpu, flags, monkeypatch):
+    monkeypatch.setenv("ROCM_PATH", simulator.setting(rocm))
     lanes = 32 if gpu.startswith("gfx1") else 64
     monkeypatch.setitem(simulator.TARGETS, lanes, gpu)
     simulator.run(PROGRAM, lanes=[lanes], flags=["-O2", *flags])

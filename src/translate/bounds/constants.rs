@@ -95,7 +95,7 @@ impl<'l> Constants<'l> {
                 && (!is_member || binding.mentions("static"));
         // The look-up knows too little of C++ to be trusted with a choice.
         let is_alone = || self.lookup.namesakes(name).iter().all(|other| other.value == binding.value);
-        if !is_size || !is_local && !(is_constant && is_alone()) {
+        if !(is_size && (is_local || is_constant && is_alone())) {
             return false;
         }
         let Some(declared) = binding.at else { return self.is_never_hidden(name, 0..self.lookup.source().bytes.len()) };
