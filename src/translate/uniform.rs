@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::lex::{Kind, Tokens};
+use crate::lex::{Kind, Token, Tokens};
 use crate::syntax::{Binding, Entity, Expr, Form, Lookup, Stmt, is_builtin_type};
 
 /// Their results depend on their arguments alone, which they leave as they are.
@@ -122,9 +122,13 @@ impl<'a, 'h> Uniform<'a, 'h> {
         let Some(callee) = call.callee().filter(|it| it.form() == Form::Name && call.token().is(b'(')) else {
             return false;
         };
+        let is_known = |name: &[u8]| is_builtin_type(name) || PURE.iter().any(|it| it.as_bytes() == name);
         match self.lookup.declaration_of(callee.token()) {
-            Ok(found) => matches!(found.entity, Entity::Alias | Entity::TypeParameter),
-            Err(_) => is_builtin_type(callee.word()) || PURE.iter().any(|it| it.as_bytes() == callee.word()),
+            Ok(found) if found.entity == Entity::Alias => {
+                self.lookup.type_of(&found, &is_known).is_ok_and(|it| is_known(&it.type_name))
+            }
+            Ok(found) => found.entity == Entity::TypeParameter && call.operand(1).is_some(),
+            Err(_) => is_known(callee.word()),
         }
     }
 
@@ -135,6 +139,7 @@ impl<'a, 'h> Uniform<'a, 'h> {
         match (found.entity, found.at) {
             (Entity::ValueParameter | Entity::Enumerator, _) => true,
             (Entity::Macro, _) => self.is_number(name.word()),
+            (_, Some(at)) if self.may_be_declared_again(name, at) => false,
             (Entity::Variable, _) if found.mentions("constexpr") => true,
             _ if found.is_pointer || found.is_array || self.is_reference(&found) => false,
             (Entity::Parameter, Some(at)) => outline.function_taking(at).ok().flatten().is_some_and(|function| {
@@ -153,6 +158,21 @@ impl<'a, 'h> Uniform<'a, 'h> {
             }
             _ => is_constant && lookup.value(name.range()).is_some(),
         }
+    }
+
+    /// The outline misses what a macro or a lambda's capture declares.
+    fn may_be_declared_again(self, name: Expr, declared: usize) -> bool {
+        let (source, outline) = (self.lookup.source(), self.lookup.outline);
+        let is_capture = |word: Token| {
+            (source.follows(word, ",") || source.follows(word, "["))
+                && (source.is_assigned(word) || source.precedes(word, "{") || source.precedes(word, "("))
+                && source.enclosing(word).is_some_and(|open| open.is(b'['))
+        };
+        let is_own = matches!(outline.function_at(declared), Ok(Some(_)))
+            || matches!(outline.function_taking(declared), Ok(Some(_)));
+        is_own
+            && (self.hidden.contains(name.word())
+                || source.mentions_in(name.word(), declared..name.range().start.max(declared)).any(is_capture))
     }
 
     /// Whether each definition of a macro is made of numbers, and of macros that are.

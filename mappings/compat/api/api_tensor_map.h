@@ -10,7 +10,7 @@
 #include <string.h>
 
 HIPIFY_API_BEGIN
-enum { CU_TENSOR_MAP_NUM_QWORDS = 16 };
+#define CU_TENSOR_MAP_NUM_QWORDS 16
 
 #ifdef _MSC_VER
 typedef struct __declspec(align(64)) CUtensorMap_st {

@@ -9,23 +9,23 @@ namespace hipify {
 
 #define HIPIFY_LASTING_FN __attribute__((host, device, always_inline)) static
 
-template <class T, bool = __is_trivially_copyable(T)>
+template <class T, bool = __is_trivial(T)>
 struct lasting {
-    HIPIFY_LASTING_FN T* same(T* address) { return address; }
-    HIPIFY_LASTING_FN T* copy_of(T* variable) {
+    HIPIFY_LASTING_FN T& same(T& variable) { return variable; }
+    HIPIFY_LASTING_FN T& copy_of(T& variable) {
         alignas(T) char bytes[sizeof(T)];
-        __builtin_memcpy(bytes, (const void*)variable, sizeof(T));
-        T* copy = reinterpret_cast<T*>(bytes);
+        __builtin_memcpy(bytes, (const void*)__builtin_addressof(variable), sizeof(T));
+        T& copy = *reinterpret_cast<T*>(bytes);
         // Clang marks no end of a life at such a call, and its inliner adds none to a life whose start is marked.
         __attribute__((musttail)) return same(copy);
     }
 };
 
-// What a reference names is not the function's own, and some classes cannot be copied as bytes.
+// What a reference names is not the function's own, and a class with a constructor may point into itself.
 template <class T>
 struct lasting<T, false> {
-    template <class Address>
-    HIPIFY_LASTING_FN Address copy_of(Address variable) {
+    template <class Variable>
+    HIPIFY_LASTING_FN Variable& copy_of(Variable& variable) {
         return variable;
     }
 };
@@ -33,7 +33,7 @@ struct lasting<T, false> {
 #undef HIPIFY_LASTING_FN
 }  // namespace hipify
 }
-#define HIPIFY_LASTING(variable) ::hipify::lasting<decltype(variable)>::copy_of(&variable)
+#define HIPIFY_LASTING(variable) (&::hipify::lasting<decltype(variable)>::copy_of(variable))
 #else
 #define HIPIFY_LASTING(variable) (&variable)
 #endif

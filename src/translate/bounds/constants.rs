@@ -6,13 +6,17 @@ use rustc_hash::FxHashMap;
 
 use super::{Condition, Key};
 use crate::lex::{Kind, Token, Tokens};
-use crate::syntax::{Binding, Entity, Expr, Form, Lookup, Scope, is_builtin_type, looks_like_macro};
+use crate::syntax::{Binding, Declaration, Entity, Expr, Form, Lookup, Scope, is_builtin_type, looks_like_macro};
 
 /// The types that hold every block size exactly.
 #[rustfmt::skip]
 pub fn is_size_type(name: &[u8]) -> bool {
     matches!(name.strip_prefix(b"std::").unwrap_or(name), b"int" | b"unsigned" | b"uint" | b"long" | b"size_t" | b"int32_t"
         | b"uint32_t" | b"int64_t" | b"uint64_t" | b"auto" | b"dim3")
+}
+
+fn is_number_type(name: &[u8]) -> bool {
+    is_size_type(name) || is_builtin_type(name)
 }
 
 /// The parts of `a, b`. With `angles`, `<` and `>` are brackets too.
@@ -85,6 +89,7 @@ impl<'l> Constants<'l> {
         conditions.extend([Key::definition(name), Key::change(name)].map(|key| Condition::AtMost(key, 0)));
         let is_enumerator = binding.entity == Entity::Enumerator;
         let is_constant = is_enumerator || binding.mentions("const") || binding.mentions("constexpr");
+        conditions.extend((!is_constant).then(|| Condition::AtMost(Key::in_macro(name), 0)));
         let scope = binding.at.map(|at| outline.scope_at(at));
         let is_local = scope == Some(Ok(Scope::Code));
         let is_member = binding.is_member || scope == Some(Ok(Scope::Class));
@@ -125,7 +130,9 @@ impl<'l> Constants<'l> {
             let next_launch = source.chevrons.get(source.chevrons.partition_point(|&at| at < word.start));
             source.partner(open).zip(next_launch).is_some_and(|(close, &at)| open.is(b'(') && at < close.start)
         };
-        self.uses(name, range).all(|word| !source.is_assigned(word) && !is_given_to_macro(word))
+        let is_initialized = |word: Token| source.precedes(word, "{") || source.precedes(word, "(");
+        self.uses(name, range)
+            .all(|word| !source.is_assigned(word) && !is_initialized(word) && !is_given_to_macro(word))
     }
 
     fn is_only_read(&self, name: &[u8], range: Range<usize>) -> bool {
@@ -144,31 +151,54 @@ impl<'l> Constants<'l> {
             (Form::Member, b"x" | b"y" | b"z") => self.is_read(user),
             (Form::Launch | Form::Index, _) => !is_first,
             (Form::Choice, _) => is_first,
-            (Form::Unary, b"-" | b"!" | b"return") => true,
+            (Form::Unary, b"-" | b"!") => true,
             (Form::Cast, spelling) => !spelling.contains(&b'&'),
             // A reference is declared by `T& name = value`, whose left side reads as an operation.
             (Form::Binary, _) if user.is_assignment() => {
-                !is_first && user.operand(0).is_some_and(|target| target.is_named() || target.form() == Form::Index)
+                let is_copy = |target: Expr| match self.lookup.outline.declared_by(target.token()) {
+                    Ok(Some(variable)) => self.holds_number(variable),
+                    _ => true,
+                };
+                let is_plain = |target: Expr| target.is_named() && is_copy(target) || target.form() == Form::Index;
+                !is_first && user.operand(0).is_some_and(is_plain)
             }
             (Form::Binary, b">>") => is_first,
+            (Form::Binary, b"<<") => {
+                let is_harmless = |it: Expr| it.form() == Form::Number || matches!(it.word(), b"cout" | b"cerr");
+                is_first || user.and_heads().last().is_some_and(is_harmless)
+            }
             (Form::Binary, operator) => operator != b"," && operator != b"&",
-            (Form::Call, _) => !is_first && self.takes_copies(user),
+            (Form::Call, _) => !is_first && self.takes_copy(user, value),
             _ => false,
         }
     }
 
-    fn takes_copies(&self, call: Expr) -> bool {
+    /// Another type may hide a reference.
+    fn holds_number(&self, variable: &Declaration) -> bool {
+        let source = self.lookup.source();
+        is_number_type(&source.bytes[variable.type_name.clone()]) && !source.follows(variable.name, "&")
+    }
+
+    fn takes_copy(&self, call: Expr, argument: Expr) -> bool {
         let Some(callee) = call.callee() else { return call.operand(0).is_some_and(|it| it.form() == Form::Launch) };
         if let Ok(Some(variable)) = self.lookup.outline.declared_by(callee.token()) {
-            let source = self.lookup.source();
-            return is_size_type(&source.bytes[variable.type_name.clone()]) && !source.follows(variable.name, "&");
+            return self.holds_number(variable);
         }
         let name = callee.word();
-        if matches!(name, b"min" | b"max" | b"printf" | b"sizeof") || is_size_type(name) || is_builtin_type(name) {
+        if matches!(name, b"min" | b"max" | b"printf" | b"sizeof") || is_number_type(name) {
             return true;
         }
-        let is_free = callee.form() == Form::Name && !looks_like_macro(name);
-        let takes_copies = |it: &Binding| it.entity == Entity::Function && !it.parameter_list.contains(&b'&');
+        let is_free =
+            callee.form() == Form::Name && callee.range() == callee.token().range() && !looks_like_macro(name);
+        let position = call.operands().skip(1).position(|it| it == argument);
+        let takes_copies = |it: &Binding| {
+            let (text, all) = (&it.parameter_list, parts(&it.parameter_list, true));
+            let is_number = |parameter: &Vec<Token>| {
+                let mut words = parameter.iter().map(|it| it.text(text)).filter(|&it| it != b"const");
+                words.next().is_some_and(is_number_type) && !parameter.iter().any(|it| it.is(b'&') || it.is(b'*'))
+            };
+            it.entity == Entity::Function && position.and_then(|at| all.get(at)).is_some_and(is_number)
+        };
         let all = self.lookup.namesakes(name);
         is_free && !all.is_empty() && all.iter().all(takes_copies)
     }

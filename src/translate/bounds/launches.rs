@@ -121,7 +121,7 @@ impl<'l> Launches<'l> {
                 is_size(parameter) && argument.iter().map(|it| it.text(text)).eq(spelling())
             })?;
             let is_placed = !parameters[..=position].iter().any(is_pack)
-                && (is_complete || arguments[..position].iter().flatten().all(is_single));
+                && (is_complete || arguments[..=position].iter().flatten().all(is_single));
             let parameter = &parameters[position];
             (is_placed && source.bytes[parameter.type_name.clone()] != *b"dim3").then(|| source.string(parameter.name))
         };

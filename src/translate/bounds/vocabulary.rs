@@ -33,6 +33,11 @@ impl Key {
         Self(xxh3_64_with_seed(name, 2))
     }
 
+    /// One of its macros has this name in its body.
+    pub fn in_macro(name: &[u8]) -> Self {
+        Self(xxh3_64_with_seed(name, 4))
+    }
+
     /// One of its macros may declare or change a variable of this name, wherever it is used.
     pub fn change(name: &[u8]) -> Self {
         Self(xxh3_64_with_seed(name, 3))
@@ -74,6 +79,7 @@ fn read_macro(source: &Source, definition: &Macro, keys: &mut FxHashSet<Key>) {
         if depth == 0 && (token.is(b',') || is_free || text == b"__VA_ARGS__") {
             keys.insert(Key::list(source.text(definition.name)));
         }
+        keys.extend(is_free.then(|| Key::in_macro(text)));
         if is_free && may_change(source, token) {
             keys.insert(Key::change(text));
         }

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use memchr::{memchr, memchr_iter, memmem::Finder};
 
-use crate::lex::Token;
+use crate::lex::{Kind, Token, Tokens};
 use crate::mappings::Header;
-use crate::syntax::{Declaration, Entity, Expr, Form, Space, is_builtin_type};
+use crate::syntax::{Declaration, Entity, Expr, Form, is_builtin_type, looks_like_macro};
 use crate::translate::{Pass, Phase, Rule};
 
 pub const RULE: Rule = Rule {
@@ -21,6 +21,8 @@ pub const RULE: Rule = Rule {
 static RETURN: LazyLock<Finder> = LazyLock::new(|| Finder::new("return "));
 /// No statement of this kind is longer.
 const STATEMENT: usize = 400;
+/// How deep macros for specifiers are followed.
+const MACROS: usize = 6;
 
 fn run(pass: &mut Pass, _: &[Token]) {
     let bytes = pass.source.bytes;
@@ -45,38 +47,57 @@ fn port(pass: &mut Pass, sign: usize) -> Option<()> {
     (source.opaque_at(sign).is_none() && !pass.is_hip_code(sign) && !pass.orders.is_off(sign)).then_some(())?;
     let address = pass.outline.expression_at(sign).filter(|it| it.is(Form::Unary, "&"))?;
     let name = address.operand(0).filter(|it| it.form() == Form::Name && it.range() == it.token().range())?.token();
-    let whole = address.and_parents().last().filter(|it| it.is(Form::Unary, "return"))?;
+    address.and_parents().last().filter(|it| it.is(Form::Unary, "return"))?;
     let function = pass.outline.function_at(sign).ok()??;
     let body = function.body.clone()?;
-    (may_hold_address(pass, function) && !address.and_parents().any(is_read_through)).then_some(())?;
+    (may_return_address(pass, function) && !address.and_parents().any(is_read_through)).then_some(())?;
 
-    let variable = pass.lookup.in_file().declaration_of(name).ok().filter(|it| it.entity == Entity::Variable)?;
-    let declaration = pass.outline.declared_by(Token::word(variable.at?..variable.at? + name.range().len())).ok()??;
-    // Any further word may be `static` or `__shared__`, or a macro for them.
-    let before_type = source.within(declaration.specifiers.start..declaration.type_name.start);
-    let is_plain = before_type.map(|it| source.text(it)).all(|it| matches!(it, b"const" | b"typename" | b"unsigned"))
-        && !variable.mentions("__shared__")
-        && !variable.mentions("static");
-    // The copy is made here, so nothing else may reach the variable afterwards.
-    let is_other_way = |it: Expr| {
-        it.token() != name
-            && (whole.range().contains(&it.range().start) || it.parent().is_some_and(|it| it.is(Form::Unary, "&")))
-    };
-    let is_alone = !pass.outline.uses_in(source.text(name), body.clone()).any(is_other_way);
-    let is_for_device = pass.lookup.space_at(sign).is_ok_and(|space| space != Space::Host);
-    (body.contains(&variable.at?) && is_plain && is_alone && is_for_device).then_some(())?;
-    pass.edits.is_free(sign..name.end).then_some(())?;
+    let declared = pass.lookup.in_file().declaration_of(name).ok()?.at.filter(|at| body.contains(at))?;
+    let variable = pass.outline.declared_by(Token::word(declared..declared + name.range().len())).ok()??;
+    // The copy is made here, so nothing else may have a way to the variable.
+    let is_harmless = |word: Token| word == name || word == variable.name || is_assigned_to(pass, word);
+    let is_alone = source.mentions_in(source.text(name), body).all(is_harmless);
+    (is_alone && is_automatic(pass, variable) && pass.edits.is_free(sign..name.end)).then_some(())?;
 
     pass.edits.replace(sign..name.end, format!("HIPIFY_LASTING({})", source.string(name)));
     pass.need(sign, Header::Lasting);
     Some(())
 }
 
-/// A macro may spell `__forceinline__`, so that is not asked for. A constant expression could not make the copy.
-fn may_hold_address(pass: &Pass, function: &Declaration) -> bool {
-    let (source, result) = (pass.source, &pass.source.bytes[function.type_name.clone()]);
+/// A constant expression could not make the copy.
+fn may_return_address(pass: &Pass, function: &Declaration) -> bool {
+    let result = &pass.source.bytes[function.type_name.clone()];
     let is_number = !function.is_pointer && result != b"auto" && is_builtin_type(result);
-    !is_number && !function.has_specifier(source, "constexpr")
+    let says = |word| says(pass, &pass.source.bytes[function.specifiers.clone()], word, 0);
+    !is_number && says("__forceinline__") && !says("constexpr")
+}
+
+fn is_automatic(pass: &Pass, variable: &Declaration) -> bool {
+    let (source, specifiers) = (pass.source, &pass.source.bytes[variable.specifiers.clone()]);
+    let is_unknown_macro =
+        |word: Token| looks_like_macro(source.text(word)) && pass.lookup.declaration_of(word).is_err();
+    variable.entity == Entity::Variable
+        && source.previous(variable.name).is_some_and(|last| last.end == variable.specifiers.end && !last.is(b'['))
+        && !source.within(variable.specifiers.clone()).any(is_unknown_macro)
+        && !["static", "extern", "__shared__"].iter().any(|word| says(pass, specifiers, word, 0))
+}
+
+/// Whether the text has this word, or a macro that may bring it.
+fn says(pass: &Pass, text: &[u8], word: &str, depth: usize) -> bool {
+    let mut words = Tokens::new(text, 0..text.len()).filter(|it| it.kind == Kind::Word).map(|it| it.text(text));
+    let brings = |name| pass.lookup.macro_bodies(name).iter().any(|body| says(pass, body, word, depth + 1));
+    depth < MACROS && pass.source.budget.spend(text.len()) && words.any(|it| it == word.as_bytes() || brings(it))
+}
+
+/// `name = ...`, or the same for a member or an element. A lambda may do that later, so it does not count.
+fn is_assigned_to(pass: &Pass, name: Token) -> bool {
+    let Some(start) = pass.outline.expression_at(name.start) else { return false };
+    let is_part = |it: &Expr| {
+        *it == start || matches!(it.form(), Form::Member | Form::Index) && it.and_heads().any(|head| head == start)
+    };
+    let place = start.and_parents().take_while(is_part).last();
+    let is_in_lambda = pass.outline.function_at(name.start).ok().flatten().is_none_or(|it| it.name.range().is_empty());
+    !is_in_lambda && place.and_then(Expr::change).is_some_and(|it| it.is_assignment() && it.parent().is_none())
 }
 
 fn is_read_through(expression: Expr) -> bool {

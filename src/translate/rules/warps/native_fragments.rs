@@ -98,7 +98,8 @@ struct Function<'a, 'h> {
 impl<'a, 'h> Function<'a, 'h> {
     fn of(lookup: Lookup<'a>, body: Range<usize>, hidden: &'h Words) -> Option<Self> {
         let functions = FUNCTIONS.map(|(name, _)| name);
-        let mut must_be_seen = functions.iter().chain(&["break", "continue", "goto"]);
+        let mut must_be_seen =
+            functions.iter().chain(&["break", "continue", "goto", "if", "else", "for", "while", "switch"]);
         must_be_seen.all(|it| !hidden.contains(it.as_bytes())).then_some(())?;
         let (source, outline, uniform) = (lookup.source(), lookup.outline, Uniform::new(lookup, hidden));
         let mut this =
@@ -187,7 +188,11 @@ impl<'a, 'h> Function<'a, 'h> {
     }
 
     fn spelled_type(&self, variable: &Binding) -> Option<Binding> {
-        self.lookup.type_of(variable, &|name| name == b"fragment").ok().filter(|it| !it.is_pointer)
+        let is_fragment = |it: &Binding| {
+            let head = it.type_name.split(|&byte| byte == b'<').next().unwrap_or_default();
+            !it.is_pointer && head.trim_ascii_end().ends_with(b"fragment")
+        };
+        self.lookup.type_of(variable, &|name| name == b"fragment").ok().filter(is_fragment)
     }
 
     /// Whether it is `for (int i = 0; i < c.num_elements; i++) c.x[i] = ...`, by the same formula in each lane.

@@ -1,17 +1,16 @@
+#define CHECK(call) { cudaError_t status = call; (void)status; }
 class Failure {
     cudaError_t before;
 
   public:
-    cudaError_t cudaError() const { return after; }
-  private:cudaError_t after;
+    cudaError_t cudaError() const;
 };
+cudaError_t Failure::cudaError() const { cudaError_t copy = before; return copy; }
 
 void local() {
     cudaError_t cudaError = cudaGetLastError();
-    cudaError_t next = cudaError_t(cudaError + 1);
+    cudaError_t next = cudaError ? cudaError :cudaError_t();
+    CHECK(cudaError);
 }
 
-void parameter(cudaError_t cudaError) { ::cudaError_t one; cudaError_t other = cudaError; }
-
-// Left alone: nothing hides the type here.
-cudaError_t plain(cudaError error) { cudaError_t copy = error; return copy; }
+void parameter(cudaError_t cudaError) { ::cudaError_t one; cudaError_t other = (cudaError_t)cudaError; }

@@ -80,6 +80,19 @@ __global__ void hidden(float* out, float alpha) { A a; B b; Sums c; mma_sync(c, 
     CLEAR; }
 __global__ void in_assembly(float* out, float alpha) { A a; B b; Sums c; mma_sync(c, a, b, c);
     asm("" : "+f"(c.x[0])); }
+#define ONLY_IF(x) if (x)
+__global__ void hidden_branch(float* out, float alpha) { A a; B b; Sums c; mma_sync(c, a, b, c);
+    ONLY_IF(threadIdx.x < 4) for (int i = 0; i < c.num_elements; i++) c.x[i] = 0; }
+#define OWN_SCALE const float scale = threadIdx.x
+__global__ void hidden_variable(float* out, const float scale) { A a; B b; Sums c; mma_sync(c, a, b, c);
+    { OWN_SCALE; for (int i = 0; i < c.num_elements; i++) c.x[i] *= scale; } }
+__global__ void captured(float* out, const float s) { A a; B b; Sums c;
+    [&, s = threadIdx.x] { mma_sync(c, a, b, c); for (int i = 0; i < c.num_elements; i++) c.x[i] *= s; }(); }
+using Factor = FactorOfLane;
+__global__ void constructed(float* out, float alpha) { A a; B b; Sums c; mma_sync(c, a, b, c);
+    for (int i = 0; i < c.num_elements; i++) c.x[i] *= Factor(1); }
+__global__ void in_a_container(float* out, float alpha) { A a; B b;
+    std::array<fragment<accumulator, 16, 16, 16, float>, 2> c; mma_sync(c[0], a, b, c[0]); }
 
 // But this one does, so the others differ only by what they do.
 __global__ void alike(float* out, float alpha) { A a; B b; Sums c; mma_sync(c, a, b, c);

@@ -5,6 +5,10 @@
 #define LOOK_UP(name, result) \
     (cudaGetDriverEntryPoint(#name, &found, cudaEnableDefault, &result), reinterpret_cast<PFN_##name##_v12000>(found))
 
+#ifndef CU_TENSOR_MAP_NUM_QWORDS
+struct CUtensorMap {};
+#endif
+
 struct Parameters {
     CUtensorMap map;
     int* out;

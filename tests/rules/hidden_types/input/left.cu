@@ -1,0 +1,2 @@
+// Nothing hides the type here.
+cudaError_t plain(cudaError error) { cudaError_t copy = error; return copy; }
