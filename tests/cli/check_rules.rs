@@ -1,6 +1,6 @@
 //! What each rule reports, and what it leaves alone. A line that ends in `//~ CODE` has that finding; no other has any.
 
-use crate::check::{MISSING, found, report};
+use crate::check::{MISSING, found};
 use crate::support::Sandbox;
 
 const NATIVE: &str = "#ifdef __HIP__\n#define LANES_PER_WAVE 64 // hipify-rs: ignore\n#endif\n";
