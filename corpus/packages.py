@@ -66,9 +66,11 @@ def unpack(package: Package) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as partial:
             if package.registry == "wheel":
-                zipfile.ZipFile(io.BytesIO(data)).extractall(Path(partial, "wheel"))
+                with zipfile.ZipFile(io.BytesIO(data)) as wheel:
+                    wheel.extractall(Path(partial, "wheel"))
             else:
-                tarfile.open(fileobj=io.BytesIO(data)).extractall(partial, filter="data")
+                with tarfile.open(fileobj=io.BytesIO(data)) as archive:
+                    archive.extractall(partial, filter="data")
             # Another process may have been quicker.
             with contextlib.suppress(OSError):
                 next(Path(partial).iterdir()).rename(folder)

@@ -73,7 +73,7 @@ def test_the_overview_ranks_and_filters(check, page):
     assert page.texts("#files a") == ["c/two.cu", "b/one.cu", "a/slow.cu"]
     assert page.texts("#clean:not([open]) a") == ["a/clean.cu"]
     assert not page.wait("#clean a").is_displayed()
-    assert "Composable Kernel" in page.texts("#kinds .help")[1]
+    assert "HIP RT" in page.texts("#kinds .help")[1]
     page.click("#library .bar", "OptiX")
     assert page.texts("#files a") == ["b/one.cu"]
     page.click(".tools button", "OptiX")

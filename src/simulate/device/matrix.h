@@ -90,7 +90,8 @@ struct Broadcast {
 };
 
 // For the whole wavefront. The lanes of one lie side by side.
-__attribute__((noinline)) static void multiply(Lane* lanes, u32 site, const Instruction& it, u32 signs, Broadcast broadcast) {
+__attribute__((noinline)) static void multiply(Lane* lanes, u32 site, const Instruction& it, u32 signs,
+                                               Broadcast broadcast) {
     u32 size = lanes->wave->size;
     if (size != 1u << it.a.lane_bits) unsupported(*lanes, site, "a matrix instruction at this size of wavefront");
     static thread_local double operands[2][16 * 32 * 32];
