@@ -20,6 +20,8 @@ use crate::simulate::places::Places;
 
 /// Kernels share a piece up to this much text, which takes about as long to compile as starting the compiler.
 const PIECE_SIZE: usize = 40_000;
+/// A larger function calls the instructions. With them inlined, clang's time grows with the square of its size.
+const MOST_TO_INLINE_INTO: usize = 500_000;
 
 /// The files, by name. `kernels` is what the back end has recorded of them.
 pub fn lower(
@@ -105,7 +107,11 @@ fn piece(lowered: &[Lowered], roots: &BTreeSet<usize>, is_base: bool) -> String 
     let (mut declarations, mut text) = (BTreeSet::new(), String::new());
     for number in members {
         let Lowered { text: function, uses } = &lowered[number];
-        text.extend([if roots.contains(&number) { "define " } else { "define internal " }, function]);
+        text += if roots.contains(&number) { "define " } else { "define internal " };
+        for line in function.lines() {
+            let is_called = function.len() > MOST_TO_INLINE_INTO && line.contains("call i64 @sim_");
+            text.extend([line, if is_called { " noinline\n" } else { "\n" }]);
+        }
         declarations.extend(uses.declarations.iter().cloned());
         let variables = uses.variables.iter().map(|number| format!("variable{number}"));
         let foreign = variables.chain(uses.addresses.iter().map(|number| format!("address{number}")));
