@@ -65,6 +65,8 @@ def place(name: str, target: str, kind: str, library: Library) -> Row | None:
         return None
     # A module that is new in the bindings says nothing of when its library got a name.
     dated = releases[0] != inputs.OLDEST_RELEASE and bool(library.hip_headers) and library.name != "cublaslt"
+    # C's own types are in every release.
+    dated = dated and not re.fullmatch(r"u?int\d+_t", target)
     return Row(name, target, kind or guess_kind(target), since=releases[0] if dated else "", proof="unchecked")
 
 
