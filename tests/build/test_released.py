@@ -56,6 +56,10 @@ def test_what_the_user_put_there_stays_the_users(released):
 
 def test_its_baseline_knows_its_findings_and_no_others(released):
     check = ["check", "--fail-on", "warning"]
+    released.hipify(*check, "--baseline", "baseline.json")
+    # The name that it knows is ported now, so one of the same length takes its place.
+    for name in ["src/known.h", "baseline.json"]:
+        released.write(name, released.read(name).replace("CUtensorMap", "CUctx_flags"))
     released.hipify(*check, code=1)
     released.hipify(*check, "--baseline", "baseline.json")
     released.write("src/known.h", released.read("src/known.h") + "CUctx_flags added;\n")
