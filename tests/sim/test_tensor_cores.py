@@ -10,7 +10,6 @@ import simulator
 
 DRIVERS = Path(__file__).parent / "published"
 GPUS = {"gfx942": 64, "gfx1100": 32, "gfx950": 64}
-both_gpus = pytest.mark.parametrize("gpu", ["gfx942", "gfx1100"])
 
 
 def fetch(package):
@@ -47,13 +46,13 @@ def test_nothing_for_newer_gpus_is_reported(cutlass):
     assert not re.findall("wgmma|tcgen05|mbarrier|unresolved-include", report)
 
 
-@both_gpus
+@pytest.mark.parametrize("gpu", ["gfx1100", pytest.param("gfx942", marks=pytest.mark.slow)])
 def test_the_basic_gemm_passes_its_own_check(monkeypatch, tmp_path, cutlass, gpu):
     source = cutlass / "examples/00_basic_gemm/basic_gemm.cu"
     assert run(monkeypatch, tmp_path, gpu, source, includes(cutlass), "130", "70", "36") == ("Passed.\n", 0)
 
 
-@both_gpus
+@pytest.mark.parametrize("gpu", ["gfx942", pytest.param("gfx1100", marks=pytest.mark.slow)])
 def test_a_gemm_on_tensor_cores(monkeypatch, tmp_path, cutlass, gpu):
     assert run(monkeypatch, tmp_path, gpu, DRIVERS / "cutlass_gemm.cu", includes(cutlass))[1] > 0
 
@@ -66,7 +65,7 @@ def test_cutes_tutorial(monkeypatch, tmp_path, cutlass, gpu):
 
 
 @pytest.mark.slow
-@both_gpus
+@pytest.mark.parametrize("gpu", ["gfx942", "gfx1100"])
 def test_flash_attention(monkeypatch, tmp_path, gpu):
     source, torch = fetch("flash"), next(Path(os.environ["TORCH_VENV"]).glob("lib/*/site-packages/torch/include"))
     (tmp_path / "hipify.toml").write_text("torch = true\n")
