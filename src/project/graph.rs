@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::inherited::Definers;
 use super::mentions::Mentions;
 use super::reach::Reach;
+use super::read::read_source;
 use super::tree::{File, Tree};
 use crate::diagnostic::Finding;
 use crate::mappings::Needs;
@@ -26,6 +27,13 @@ pub struct Node {
     pub findings: Vec<Finding>,
     pub stamp: Stamp,
     pub closure: Closure,
+}
+
+impl Node {
+    /// Its bytes, unless they have changed since its translation.
+    pub fn read_again(&self) -> Option<Vec<u8>> {
+        read_source(&self.file.path()).ok().filter(|(_, stamp)| *stamp == self.stamp).map(|(bytes, _)| bytes)
+    }
 }
 
 /// What holds for a file together with all that it includes.

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, Node};
 use super::reach::Reach;
-use super::read::read_source;
 use crate::lex::encoding;
 use crate::translate::Facts;
 use crate::translate::bounds::{self, Key};
@@ -92,9 +91,8 @@ impl Mentions {
 
 /// A file that has changed since its translation may say anything.
 fn keys_of(node: &Node) -> Vec<Key> {
-    let read = read_source(&node.file.path()).ok().filter(|(_, stamp)| *stamp == node.stamp);
-    match read.zip(node.facts.as_deref()) {
-        Some(((bytes, _), facts)) => bounds::vocabulary(&encoding::narrowed(&bytes), facts),
+    match node.read_again().zip(node.facts.as_deref()) {
+        Some((bytes, facts)) => bounds::vocabulary(&encoding::narrowed(&bytes), facts),
         None => vec![Key::HIDDEN_CODE],
     }
 }

@@ -4,7 +4,6 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, Node};
-use super::read_source;
 use crate::diagnostic::{Code, Locator};
 use crate::lex::encoding;
 use crate::preprocess::State;
@@ -82,7 +81,7 @@ fn known_macros(graph: &Graph) -> Vec<Vec<(Vec<u8>, State)>> {
 
 /// `None` if the file has changed meanwhile. Its findings then stand.
 fn decide_again(node: &mut Node, known: &[(Vec<u8>, State)], context: &Context) -> Option<()> {
-    let (original, _) = read_source(&node.file.path()).ok().filter(|(_, stamp)| *stamp == node.stamp)?;
+    let original = node.read_again()?;
     let bytes = encoding::narrowed(&original);
     let liveness = Liveness::of(context, &bytes, node.role, known);
     let facts = node.facts.as_mut()?;

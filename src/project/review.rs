@@ -2,7 +2,7 @@
 
 use super::graph::{Graph, Node};
 use super::tree::File;
-use super::{GraphFile, Mode, Unit, certainty, findings, never_compiled, read_source};
+use super::{GraphFile, Mode, Unit, certainty, findings, never_compiled};
 use crate::diagnostic::FileFindings;
 use crate::paths::Canonical;
 use crate::translate::{Context, Native};
@@ -34,8 +34,7 @@ impl Review {
         never_compiled::drop_findings(&mut graph, context);
         findings::drop_declared(&mut graph);
         let numbers: Vec<_> = units.iter().map(|(number, _)| *number).collect();
-        let unchanged =
-            |_, node: &Node| read_source(&node.file.path()).ok().filter(|it| it.1 == node.stamp).map(|it| it.0);
+        let unchanged = |_, node: &Node| node.read_again();
         let faults = certainty::settle(&mut graph, &numbers, context, &unchanged);
         let include_graph =
             if mode == Mode::Report { findings::include_graph(&graph, &numbers, faults) } else { Vec::new() };
