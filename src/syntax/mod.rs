@@ -45,7 +45,7 @@ pub use lookup::{Headers, Lookup};
 pub use outline::{Outline, Scope};
 pub use redeclarations::Redeclaration;
 pub use routines::Routine;
-pub use summary::{Binding, Summary};
+pub use summary::{Binding, Summary, words as words_in};
 pub use thread_values::{Shape, Spread};
 pub use tree::Form;
 pub use words::{is_builtin_type, looks_like_macro};

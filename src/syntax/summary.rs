@@ -76,7 +76,7 @@ impl Binding {
     }
 }
 
-pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     Tokens::new(text, 0..text.len()).filter(|token| token.kind == Kind::Word).map(|token| token.text(text))
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use crate::lex::{Kind, Token, Tokens};
-use crate::syntax::{Binding, Entity, Expr, Form, Lookup, Stmt, is_builtin_type};
+use crate::lex::Token;
+use crate::syntax::{Binding, Entity, Expr, Form, Lookup, Stmt, is_builtin_type, words_in};
 
 /// Their results depend on their arguments alone, which they leave as they are.
 #[rustfmt::skip]
@@ -41,7 +41,7 @@ pub fn words_in_macros(lookup: Lookup, code: Range<usize>) -> Option<Words> {
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = Vec<u8>> {
-    Tokens::new(text, 0..text.len()).filter(|it| it.kind == Kind::Word).map(|it| it.text(text).to_vec())
+    words_in(text).map(<[u8]>::to_vec)
 }
 
 #[derive(Clone, Copy)]

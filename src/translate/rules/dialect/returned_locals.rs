@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use memchr::{memchr, memchr_iter, memmem::Finder};
 
-use crate::lex::{Kind, Token, Tokens};
+use crate::lex::Token;
 use crate::mappings::Header;
-use crate::syntax::{Declaration, Entity, Expr, Form, is_builtin_type, looks_like_macro};
+use crate::syntax::{Declaration, Entity, Expr, Form, is_builtin_type, looks_like_macro, words_in};
 use crate::translate::{Pass, Phase, Rule};
 
 pub const RULE: Rule = Rule {
@@ -84,9 +84,10 @@ fn is_automatic(pass: &Pass, variable: &Declaration) -> bool {
 
 /// Whether the text has this word, or a macro that may bring it.
 fn says(pass: &Pass, text: &[u8], word: &str, depth: usize) -> bool {
-    let mut words = Tokens::new(text, 0..text.len()).filter(|it| it.kind == Kind::Word).map(|it| it.text(text));
     let brings = |name| pass.lookup.macro_bodies(name).iter().any(|body| says(pass, body, word, depth + 1));
-    depth < MACROS && pass.source.budget.spend(text.len()) && words.any(|it| it == word.as_bytes() || brings(it))
+    depth < MACROS
+        && pass.source.budget.spend(text.len())
+        && words_in(text).any(|it| it == word.as_bytes() || brings(it))
 }
 
 /// `name = ...`, or the same for a member or an element. A lambda may do that later, so it does not count.
