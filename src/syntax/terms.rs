@@ -60,6 +60,8 @@ impl Terms {
                 let end = group.filter(|group| group.inside.start == token.end).map_or(token.end, |group| group.end);
                 return Token { end, ..token };
             }
+            // A control byte in the text must not pass for the kind that has its number.
+            [SCOPE..=OPERATOR, ..] => (0, 1),
             [b':', b':', ..] => (SCOPE, 2),
             [b'-', b'>', ..] => (ARROW, 2),
             [b'<', b'<', b'=' | b'<', ..] | [b'>', b'>', b'=', ..] | [b'<', b'=', b'>', ..] => (OPERATOR, 3),

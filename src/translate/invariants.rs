@@ -107,6 +107,13 @@ mod tests {
         prop::collection::vec(prop::sample::select(scraps), 0..40).prop_map(|parts| parts.concat())
     }
 
+    #[test]
+    fn control_bytes_are_no_terms() {
+        for byte in (0..32).map(char::from) {
+            assert_invariants(format!("template{byte} void f(T{byte} a) {{ a{byte}g{byte}(); }}").as_bytes());
+        }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
