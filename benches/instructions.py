@@ -12,6 +12,7 @@ import hashlib
 import os
 import re
 import statistics
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -31,7 +32,10 @@ Counts = dict[tuple[str, str, str], int]
 
 def kernels(assembly: str) -> dict[str, int]:
     names = set(re.findall(r"\.amdhsa_kernel (\S+)", assembly))
-    return {found[1]: len(INSTRUCTION.findall(found[0])) for found in FUNCTION.finditer(assembly) if found[1] in names}
+    sizes = {found[1]: len(INSTRUCTION.findall(found[0])) for found in FUNCTION.finditer(assembly) if found[1] in names}
+    # An inferred bound makes a kernel static, which changes its symbol.
+    demangled = subprocess.check_output(["c++filt"], input="\n".join(sizes), text=True).splitlines()
+    return dict(zip(demangled, sizes.values(), strict=True))
 
 
 def count(binary: Path, package: Package, args: argparse.Namespace) -> Counts:
