@@ -3,7 +3,6 @@
 use super::declaration::{Declaration, Entity};
 use super::lookup::Lookup;
 use super::summary;
-use crate::lex::{Kind, Tokens};
 
 impl<'l> Lookup<'l> {
     /// The file's class templates and the classes in them, in order.
@@ -34,6 +33,5 @@ impl<'l> Lookup<'l> {
 
 /// The words of a list of bases, but for templates' arguments.
 fn names(bases: &[u8]) -> Vec<Vec<u8>> {
-    let outer = summary::scope_of(bases);
-    Tokens::new(&outer, 0..outer.len()).filter(|it| it.kind == Kind::Word).map(|it| it.text(&outer).to_vec()).collect()
+    summary::words(&summary::scope_of(bases)).map(<[u8]>::to_vec).collect()
 }
